@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.analysis.evidence import Scope
 from tracker.analysis.pooling import Footing, doubts
-from tracker.model.table import Table, present
+from tracker.model.table import Table, is_present
 
 UNEQUAL = (1, 2, 5, 20, 100, 400)
 # Batches, the sizes that a tray may have, the rate, and how many batches there are to a year.
@@ -54,7 +54,7 @@ def flagged(successes, trials, a_year=None):
             date=np.tile(dates[:seen], lots),
         )
         disagreement = doubts(table, Footing.of(table, lots, Scope()))
-        fired |= present(disagreement)
+        fired |= is_present(disagreement)
     return fired.mean()
 
 

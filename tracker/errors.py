@@ -1,12 +1,58 @@
-"""The one family of errors, and the wording that their messages share."""
+"""The one family of errors, and what their messages are made with.
 
+A message names its fix with `option` or `call`. Those leave a mark in the text, which Python
+spells as keywords, and the command line as flags.
+"""
+
+import json
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+Options = dict[str, Any]
+Spell = Callable[[str | None, Sequence[object], Options], str]  # a verb, arguments and options
+_MARK = "\0"  # which no user's text can hold
+_ASKED_OF_A_LOT = ("history", "show", "replay", "sensitivity", "decide", "trend", "tolerance")
+
+
+class Blank(str):
+    """In a choice's options, a value that only the user knows, such as NUMBER."""
+
+
+class Choice(NamedTuple):
+    """One answer to a refusal: make the same call again with these keywords."""
+
+    meaning: str
+    options: Options
+
+    @property
+    def blanks(self) -> list[str]:
+        return [name for name, value in self.options.items() if isinstance(value, Blank)]
 
 
 class TrackerError(Exception):
     """A request was not carried out, and nothing was written. The message names the fix."""
+
+    def __init__(self, message: str, *offers: Choice) -> None:
+        super().__init__(message, *offers)
+        self.message, self.offers = message, offers
+
+    @property
+    def choices(self) -> list[Choice]:
+        """The answers that can be followed as they are."""
+        return [choice for choice in self.offers if not choice.blanks]
+
+    def worded(self, spell: Spell) -> str:
+        parts = self.message.split(_MARK)
+        parts[1::2] = [spell(*json.loads(mark)) for mark in parts[1::2]]
+        return "".join(parts)
+
+    def __str__(self) -> str:
+        answers = (
+            f"\nIf {meaning}: {_in_python(None, (), given)}" for meaning, given in self.offers
+        )
+        return self.worded(_in_python) + "".join(answers)
 
 
 class InputError(TrackerError):
@@ -19,6 +65,26 @@ class LedgerError(TrackerError):
 
 class DamageError(LedgerError):
     """The ledger no longer holds what was written to it."""
+
+
+def option(name: str, value: object = None) -> str:
+    """For a message: an option by its keyword, and with a value if one is given."""
+    return _MARK + json.dumps([None, [], {name: value}], default=str) + _MARK
+
+
+def call(verb: str, /, *arguments: object, **options: object) -> str:
+    """For a message: a whole command, on a line of its own."""
+    return f"\n  {_MARK}{json.dumps([verb, arguments, options], default=str)}{_MARK}"
+
+
+def _in_python(verb: str | None, arguments: Sequence[object], options: Options) -> str:
+    if verb is None and None in options.values():
+        return f"`{next(iter(options))}`"
+    keywords = [f"{name}={value!r}" for name, value in options.items()]
+    if verb in _ASKED_OF_A_LOT:
+        return f"ledger.lot({arguments[0]!r}).{verb}({', '.join(keywords)})"
+    given = ", ".join([*map(repr, arguments), *keywords])
+    return f"ledger.{verb}({given})" if verb else given
 
 
 def command(verb: str, *arguments: object, options: Sequence[object] = ()) -> str:

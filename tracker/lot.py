@@ -9,19 +9,23 @@ import numpy as np
 from tracker.analysis import description, forecasts, history, replay, report, sensitivity, verdicts
 from tracker.analysis.evidence import Evidence, Scope
 from tracker.errors import InputError
-from tracker.model import limits, words
+from tracker.model import limits, parse
 from tracker.model.beta import Beta
 from tracker.model.events import LotEvent, batch_events
 from tracker.model.fold import State, check_lot_trials
 from tracker.model.table import Table, repeated
 from tracker.model.terms import DEFAULT, TermOptions
+from tracker.result import Result
+from tracker.views.presenter import Presenter
+
+Result.presenter = Presenter()
 
 
 class ViewOptions(TermOptions, total=False):
     """Ways to look at a lot. None of them writes anything."""
 
-    level: words.RateLike
-    since: words.DateLike | None
+    level: parse.RateLike
+    since: parse.DateLike | None
     last: int | None
     pooled: bool
 
@@ -30,9 +34,9 @@ def scope_of(options: ViewOptions, as_of: int | None = None) -> Scope:
     check_options(options, ViewOptions)
     since, last = options.get("since"), options.get("last")
     return Scope(
-        level=words.rate(options.get("level", 0.95), "A level"),
-        since=None if since is None else words.date(since),
-        last=None if last is None else words.whole(last, "--last"),
+        level=parse.rate(options.get("level", 0.95), "A level"),
+        since=None if since is None else parse.date(since),
+        last=None if last is None else parse.whole(last, "--last"),
         pooled=options.get("pooled", False),
         as_of=as_of,
     )
@@ -44,8 +48,8 @@ def check_options(given: Iterable[str], known: type) -> None:
         raise InputError(f"There is no option {unknown.pop()!r}. Choose from {choices}.")
 
 
-def confidence_of(typed: words.RateLike) -> float:
-    if (confidence := words.rate(typed, "A confidence")) < 0.5:
+def confidence_of(typed: parse.RateLike) -> float:
+    if (confidence := parse.rate(typed, "A confidence")) < 0.5:
         raise InputError("A verdict needs a confidence of 0.5 or more, such as 0.95.")
     return confidence
 
@@ -59,12 +63,12 @@ class Lot:
     @classmethod
     def from_counts(
         cls,
-        counts: str | Iterable[words.CountLike] = (),
+        counts: str | Iterable[parse.CountLike] = (),
         name: str | None = None,
         **options: Unpack[ViewOptions],
     ) -> "Lot":
         """Plain counts, such as "14/20,12/20" or [(14, 20), (12, 20)], with no ledger."""
-        successes, trials = np.array(words.counts(counts), np.int64).reshape(-1, 2).T
+        successes, trials = np.array(parse.counts(counts), np.int64).reshape(-1, 2).T
         check_lot_trials(int(trials.sum()))
         size = len(trials)
         batches = Table(
@@ -96,7 +100,7 @@ class Lot:
     @classmethod
     def _viewed(cls, evidence: Evidence, options: ViewOptions, as_of: int | None) -> "Lot":
         scope, total = scope_of(options, as_of), len(evidence.batches)
-        batches = scope.window(evidence.batches.beside(lot=np.zeros(total, np.int64)))
+        batches = scope.window(evidence.batches.with_columns(lot=np.zeros(total, np.int64)))
         terms = evidence.terms.changed(options)
         return cls(
             replace(
@@ -150,29 +154,29 @@ class Lot:
         return replay.replay(self._evidence, orders, groups, seed)
 
     def sensitivity(
-        self, skeptic: words.RateLike | None = None, confidence: words.RateLike = 0.95
+        self, skeptic: parse.RateLike | None = None, confidence: parse.RateLike = 0.95
     ) -> sensitivity.Sensitivity:
         """The same counts under the lot's prior and its rivals."""
-        mean = None if skeptic is None else words.rate(skeptic, "A skeptic's mean")
-        return sensitivity.sensitivity(self._evidence, mean, words.rate(confidence, "A confidence"))
+        mean = None if skeptic is None else parse.rate(skeptic, "A skeptic's mean")
+        return sensitivity.sensitivity(self._evidence, mean, parse.rate(confidence, "A confidence"))
 
     def decide(
-        self, confidence: words.RateLike = 0.95, more: int | Sequence[int] = ()
+        self, confidence: parse.RateLike = 0.95, more: int | Sequence[int] = ()
     ) -> verdicts.Decision:
         """The verdict, and the chances that more trials would give one."""
-        sizes = [words.whole(each, "--more", limits.FORECAST_TRIALS) for each in _several(more)]
+        sizes = [parse.whole(each, "--more", limits.FORECAST_TRIALS) for each in _several(more)]
         return verdicts.decide(self._evidence, confidence_of(confidence), sizes)
 
     def predict(self, next: int) -> forecasts.Forecast:
         """The forecast for that many new trials."""
         return forecasts.forecast(
-            self._evidence, words.whole(next, "--next", limits.FORECAST_TRIALS)
+            self._evidence, parse.whole(next, "--next", limits.FORECAST_TRIALS)
         )
 
-    def sow(self, want: int, confidence: words.RateLike = 0.95) -> forecasts.Sowing:
+    def sow(self, want: int, confidence: parse.RateLike = 0.95) -> forecasts.Sowing:
         """The fewest trials that give `want` successes with that confidence."""
-        want = words.whole(want, "--want", limits.FORECAST_TRIALS)
-        return forecasts.sowing(self._evidence, want, words.rate(confidence, "A confidence"))
+        want = parse.whole(want, "--want", limits.FORECAST_TRIALS)
+        return forecasts.sowing(self._evidence, want, parse.rate(confidence, "A confidence"))
 
     def compare(self, other: "Lot") -> forecasts.Comparison:
         """The probability that this lot has the higher rate."""
@@ -180,7 +184,7 @@ class Lot:
             raise InputError("Compare with another Lot, as in lot.compare(ledger.lot(name)).")
         return forecasts.compare(self._evidence, other._evidence)
 
-    def report(self, confidence: words.RateLike = 0.95) -> report.Report:
+    def report(self, confidence: parse.RateLike = 0.95) -> report.Report:
         """All of the above. `Ledger.report` adds the corrections and the event to cite."""
         return report.report(self._evidence, confidence_of(confidence))
 

@@ -3,15 +3,23 @@
 import os
 from collections.abc import Iterator
 from dataclasses import fields
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from tracker.model.table import Row, Table
+
+
+class Presents(Protocol):
+    def text(self, result: object) -> str: ...
+    def html(self, result: object) -> str: ...
+    def chart(self, result: object) -> Any: ...
+    def save(self, result: object, file: str | os.PathLike[str]) -> None: ...
 
 
 class Result:
     """Base of frozen dataclasses. `pandas.DataFrame(result)` takes its rows."""
 
     rows_field: ClassVar[str]
+    presenter: ClassVar[Presents]  # handed over by the API, since the views lie above the results
 
     @property
     def rows(self) -> Table:
@@ -28,26 +36,18 @@ class Result:
         return iter(self.rows)
 
     def __str__(self) -> str:
-        from tracker.views.terminal import as_text
-
-        return as_text(self)
+        return self.presenter.text(self)
 
     def _repr_html_(self) -> str:
-        from tracker.views.markup import as_html
-
-        return as_html(self)
+        return self.presenter.html(self)
 
     def chart(self) -> Any:
         """The answer's picture, as an Altair chart."""
-        from tracker.views.pictures import chart_of
-
-        return chart_of(self)
+        return self.presenter.chart(self)
 
     def plot(self, file: str | os.PathLike[str]) -> None:
         """Saves the picture as .png, .svg, .pdf or .html."""
-        from tracker.views.pictures import save_picture
-
-        save_picture(self, file)
+        self.presenter.save(self, file)
 
 
 def shown_fields(value: Any) -> Row:

@@ -32,11 +32,11 @@ def open_trays(evidence: Evidence) -> Table:
 
 def history(evidence: Evidence) -> History:
     disagree = evidence.disagreement is not None
-    start = batch_events([{"type": 0}]).beside(amended=np.zeros(1, bool))
+    start = batch_events([{"type": 0}]).with_columns(amended=np.zeros(1, bool))
     start = start.only("batch", "date", "tray", "note", "amended", "successes", "trials")
     steps = Table.joined(start, evidence.batches)
     shapes = running_shapes(evidence.prior, steps["successes"], steps["trials"])
-    steps = steps.beside(
+    steps = steps.with_columns(
         batch=np.ma.masked_array(steps["batch"], steps["trials"] == 0),  # the prior has no number
         **summaries(*shapes, evidence.scope.level),
     )

@@ -10,7 +10,7 @@ from tracker.analysis.evidence import Scope
 from tracker.analysis.pooling import Footing, doubts, totals
 from tracker.analysis.verdicts import DISAGREE, agreed, judged, posteriors
 from tracker.model.beta import summaries
-from tracker.model.table import Table, objects, present
+from tracker.model.table import Table, is_present, objects
 from tracker.model.terms import Terms
 from tracker.result import Result
 
@@ -58,7 +58,7 @@ def overview(
         target=objects([targets[each.target] for each in terms]),
         verdict=agreed(bases, size),
         probability=bases["probability"][:size],
-        batches_disagree=present(disagreement),
+        batches_disagree=is_present(disagreement),
         disagreement=disagreement,
         batches_left_out=everything["left_out"],
         latest_date=latest_date,

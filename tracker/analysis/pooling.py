@@ -8,7 +8,7 @@ import numpy as np
 from tracker.analysis import agreement, windows
 from tracker.analysis.evidence import Evidence, Scope
 from tracker.model.beta import Beta
-from tracker.model.table import Array, Row, Table, firsts, lasts, present, repeated, sums
+from tracker.model.table import Array, Row, Table, firsts, is_present, lasts, repeated, sums
 
 EVERY_BATCH = "every batch"
 
@@ -36,12 +36,12 @@ class Footing:
         everything = totals(batches, size)
         if not (scope.pooled or scope.since or scope.last):
             batches = windows.recent(batches)
-        pooled = totals(batches, size).beside(basis=repeated("pooled", size))
+        pooled = totals(batches, size).with_columns(basis=repeated("pooled", size))
         disagreement = agreement.disagreements(batches, everything["batches"])
         left_out = everything["batches"] - pooled["batches"]
-        unlike = batches.take(present(disagreement)[batches["lot"]] & (not scope.pooled))
+        unlike = batches.take(is_present(disagreement)[batches["lot"]] & (not scope.pooled))
         return cls(
-            everything.beside(left_out=left_out, disagreement=disagreement),
+            everything.with_columns(left_out=left_out, disagreement=disagreement),
             Table.joined(pooled, *_other_bases(unlike, size)),
         )
 
@@ -67,24 +67,24 @@ def doubts(batches: Table, footing: Footing) -> Array:
     lots = footing.everything
     aged = batches.take(lots["left_out"][batches["lot"]] > 0)
     over_the_years = agreement.disagreements(aged, lots["batches"])
-    return np.where(present(lots["disagreement"]), lots["disagreement"], over_the_years)
+    return np.where(is_present(lots["disagreement"]), lots["disagreement"], over_the_years)
 
 
 def _other_bases(batches: Table, size: int) -> list[Table]:
     """The latest batches; or, with only one date or none, the lowest and the highest batch."""
     latest = totals(windows.latest(batches), size)
-    dated = np.bincount(batches["lot"][present(batches["date"])], minlength=size)
+    dated = np.bincount(batches["lot"][is_present(batches["date"])], minlength=size)
     several_dates = dated > latest["batches"]
     others = batches.take(~several_dates[batches["lot"]])
     others = others.take(np.lexsort((others["successes"] / others["trials"], others["lot"])))
-    others = others.beside(batches=np.ones(len(others), np.int64))
+    others = others.with_columns(batches=np.ones(len(others), np.int64))
     starts = firsts(others["lot"])
     found = {
         "latest": latest.take(several_dates),
         "lowest batch": others.take(starts),
         "highest batch": others.take(lasts(starts)),
     }
-    return [rows.beside(basis=repeated(basis, len(rows))) for basis, rows in found.items()]
+    return [rows.with_columns(basis=repeated(basis, len(rows))) for basis, rows in found.items()]
 
 
 def guarded(answers: dict[str, Row], pooled: Row | None) -> Row:

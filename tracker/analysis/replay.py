@@ -12,7 +12,7 @@ from tracker.analysis.evidence import Evidence
 from tracker.analysis.history import running_shapes
 from tracker.analysis.windows import time_order
 from tracker.errors import InputError, quoted
-from tracker.model import limits, words
+from tracker.model import limits, parse
 from tracker.model.beta import Beta
 from tracker.model.table import Array, Row, Table, repeated
 from tracker.result import Result
@@ -68,7 +68,7 @@ def replay(
 ) -> Replay:
     if not len(evidence.batches):
         raise InputError("There are no batches to replay. Log some, or try --counts 14/20,12/20.")
-    seed = random.randrange(10_000) if seed is None else words.whole(seed, "--seed", least=0)
+    seed = random.randrange(10_000) if seed is None else parse.whole(seed, "--seed", least=0)
     if orders or groups:
         wanted = [
             (place, order, group)

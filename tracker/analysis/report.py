@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from tracker.analysis.description import Description, describe
+from tracker.analysis.event_log import EventLog
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.forecasts import Forecast, forecast
 from tracker.analysis.history import History, history
 from tracker.analysis.replay import Replay, replay
 from tracker.analysis.sensitivity import Sensitivity, sensitivity
-from tracker.analysis.story import Story
 from tracker.analysis.verdicts import Decision, decide
 from tracker.model.table import Table
 from tracker.result import Result
@@ -22,7 +22,7 @@ class Report(Result):
     replay: Replay | None
     sensitivity: Sensitivity
     forecast: Forecast
-    story: Story | None
+    story: EventLog | None
     options: list[str] | None  # those of the command that makes this report again
     evidence: Evidence = field(repr=False)
 

@@ -39,7 +39,7 @@ def judged(counts: Table, terms: Sequence[Terms], confidence: float) -> Table:
     cases = [np.isnan(chance), counts["trials"] == 0, *verdict_chances(chance, confidence)]
     verdicts = objects([None, "untested", "accept", "reject", "undecided"])
     verdict = verdicts[np.select(cases, range(4), 4)]
-    return counts.beside(alpha=alpha, beta=beta, probability=chance, verdict=verdict)
+    return counts.with_columns(alpha=alpha, beta=beta, probability=chance, verdict=verdict)
 
 
 def agreed(bases: Table, size: int) -> Array:
@@ -91,7 +91,7 @@ def decide(evidence: Evidence, confidence: float, more: Sequence[int]) -> Decisi
     ]
     answers = tables[0]
     if footing.left_out:
-        everything = footing.everything.beside(basis=repeated(EVERY_BATCH, 1))
+        everything = footing.everything.with_columns(basis=repeated(EVERY_BATCH, 1))
         answers = Table.joined(answers, judged(everything, [terms], confidence))
     outlooks = []
     if len(footing.bases) == 1:  # with no one rate, there is nothing to forecast from

@@ -4,8 +4,8 @@ import datetime as dt
 
 import numpy as np
 
+from tracker.model.parse import year_before
 from tracker.model.table import Array, Table, firsts
-from tracker.model.words import year_before
 
 
 def time_order(batches: Table) -> Array:

@@ -65,8 +65,10 @@ class Tracker(click.Group):
         except MemoryError:
             message, status = "there is not enough memory for that. Ask for less at a time.", 1
         except Exception as error:
+            from tracker.views.commands import in_a_shell
+
             if known := error if isinstance(error, TrackerError) else _damage_behind_a_fault(ctx):
-                message, status = str(known), 1
+                message, status = known.worded(in_a_shell), 1
             elif os.environ.get("TRACKER_DEBUG"):
                 raise
             else:

@@ -7,7 +7,7 @@ import click
 
 from tracker.cli import options
 from tracker.cli.options import command, db_option, flag, ledger, lot_argument, option
-from tracker.cli.output import emit, present, progress_line
+from tracker.cli.output import emit, print_result, progress_line
 
 
 @command(
@@ -48,7 +48,7 @@ from tracker.cli.output import emit, present, progress_line
 @option("--source", "NAME", "Which sheet this is, if not the one its file's name says.")
 @flag("--update", "Record edited and removed rows as corrections.")
 @flag("--skip-known", "Pass over rows that the ledger has from elsewhere.")
-@options.prior_and_target
+@options.terms_options
 @options.rival_option
 @options.keep_case_flag
 @options.format_option
@@ -64,7 +64,7 @@ def import_(file: str, format: str, **given: Any) -> None:
         result = ledger().import_sheet(
             sys.stdin.buffer if file == "-" else file, progress=progress, **given
         )
-    present(result, format)
+    print_result(result, format)
 
 
 @command("export > all.csv", "export lot-meridian")
@@ -81,7 +81,7 @@ def export(lot: str | None, format: str) -> None:
     from tracker.views.data import spreadsheet_parts
 
     result = ledger().export(lot)
-    emit(spreadsheet_parts(result.rows)) if format == "csv" else present(result, format)
+    emit(spreadsheet_parts(result.rows)) if format == "csv" else print_result(result, format)
 
 
 @command("verify")
@@ -89,7 +89,7 @@ def export(lot: str | None, format: str) -> None:
 @db_option
 def verify(format: str) -> None:
     """Check every event against what was written."""
-    present(ledger().verify(), format)
+    print_result(ledger().verify(), format)
 
 
 @command("backup seeds-2026.db", "backup postgresql://lab@server/seeds")
@@ -97,4 +97,4 @@ def verify(format: str) -> None:
 @db_option
 def backup(target: str) -> None:
     """Make a verified copy, in a new file or an empty database."""
-    present(ledger().backup(target))
+    print_result(ledger().backup(target))

@@ -80,10 +80,28 @@ format_option = click.option(
     default="table",
     help="Default: table.",
 )
-prior_and_target = together(
+terms_options = together(
     option("--prior", "PRIOR", PRIOR_HELP),
     option("--above", "RATE", "The target: a good lot's rate is above this (0.8 or 80%)."),
     option("--below", "RATE", "The target: a good lot's rate is below this."),
+    option(
+        "--storage",
+        "KIND",
+        "room, cool, frozen or unknown; none for what does not age.",
+    ),
+    option("--unit", "NAME", "What is counted, if not seeds, as in valves."),
+    option(
+        "--credit",
+        "OUTCOME",
+        "Count this outcome, such as hard, as a success. Repeatable.",
+        multiple=True,
+    ),
+    option(
+        "--exclude",
+        "OUTCOME",
+        "Leave this outcome, such as empty, out of the number sown. Repeatable.",
+        multiple=True,
+    ),
 )
 rival_option = option(
     "--rival rivals", "PRIOR", "A prior to compare with, or 'standard'. Repeatable.", multiple=True
@@ -93,7 +111,7 @@ confidence_option = option("--confidence", "RATE", "How sure to be. Default: 0.9
 keep_case_flag = flag("--keep-case", "Keep apart names that differ only in letter case.")
 why_option = option("--why", "TEXT", "The reason, kept with the correction.")
 window_options = together(
-    prior_and_target,
+    terms_options,
     option("--level", "RATE", "The intervals' mass. Default: 0.95.", default="0.95"),
     option("--since", "DATE", "Only batches counted on or after this date."),
     option("--last", "N", "Only the last N batches, by date counted.", type=int),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tracker.result import Result
 
 
-def present(result: "Result", format: str = "table", plot: str | None = None) -> None:
+def print_result(result: "Result", format: str = "table", plot: str | None = None) -> None:
     if plot is not None:
         result.plot(plot)
     if format == "table":

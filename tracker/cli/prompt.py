@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from tracker.cli.options import entry_options
-from tracker.cli.output import present, warn
+from tracker.cli.output import print_result, warn
 from tracker.errors import InputError, TrackerError, quoted
 from tracker.ledger import Ledger
-from tracker.model import words
+from tracker.model import parse
 from tracker.model.counting import Entry
 
 _HELP = "Type 14/20, or 12/40 --tray A --open, or +8 --tray A. Also: undo, quit."
@@ -34,7 +34,7 @@ def _entries(line: str, defaults: dict[str, Any], number: int | None = None) -> 
         except (click.UsageError, ValueError) as error:
             place = f"Line {number}, so nothing was stored: " if number else ""
             raise InputError(f"{place}{quoted(line)} cannot be read ({error}). {_HELP}") from None
-    counts = words.split_counts(" ".join(given.pop("counts")))
+    counts = parse.split_counts(" ".join(given.pop("counts")))
     chosen = defaults | {key: value for key, value in given.items() if value}
     return [Entry(count, **chosen, line=number) for count in counts]
 
@@ -76,7 +76,7 @@ def converse(
                 else:
                     receipt = ledger.log(lot, *_entries(line, defaults), prior=prior)
                     own_writes.append(receipt.write)
-                present(receipt)
+                print_result(receipt)
             except TrackerError as error:
                 warn(f"Not stored: {error}")
     warn("")

@@ -6,7 +6,7 @@ import click
 
 from tracker.cli import options
 from tracker.cli.options import command, flag, ledger, lot_argument, one_lot, option, output_options
-from tracker.cli.output import present, say
+from tracker.cli.output import print_result, say
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def _lot(lot: str | None, counts: tuple[str, ...], as_of: str | None, **view: An
 @output_options
 def history(format: str, plot: str | None, **view: Any) -> None:
     """The running posterior, batch by batch."""
-    present(_lot(**view).history(), format, plot)
+    print_result(_lot(**view).history(), format, plot)
 
 
 @command("show lot-meridian --hdi", "show --prior mean=0.8,strength=20 --plot prior.png")
@@ -41,7 +41,7 @@ def show(hdi: bool, format: str, plot: str | None, **view: Any) -> None:
     """The prior beside the posterior, or a prior alone."""
     if view["lot"] is None and view["prior"] and not view["counts"]:
         view["counts"] = ("",)
-    present(_lot(**view).show(hdi), format, plot)
+    print_result(_lot(**view).show(hdi), format, plot)
 
 
 @command("lots", "lots --above 85% --format csv")
@@ -50,7 +50,7 @@ def show(hdi: bool, format: str, plot: str | None, **view: Any) -> None:
 @output_options
 def lots(format: str, plot: str | None, **view: Any) -> None:
     """Every lot and its verdict, the doubtful ones first."""
-    present(ledger().lots(**view), format, plot)
+    print_result(ledger().lots(**view), format, plot)
 
 
 @command("events lot-meridian")
@@ -60,7 +60,7 @@ def lots(format: str, plot: str | None, **view: Any) -> None:
 @options.db_option
 def events(lot: str | None, as_of: str | None, format: str) -> None:
     """The raw ledger: what was recorded, when and by whom."""
-    present(ledger().events(lot, as_of=as_of), format)
+    print_result(ledger().events(lot, as_of=as_of), format)
 
 
 @command(
@@ -91,7 +91,7 @@ def replay(
     **view: Any,
 ) -> None:
     """The same counts in other orders and groupings."""
-    present(_lot(**view).replay(order, group, seed), format, plot)
+    print_result(_lot(**view).replay(order, group, seed), format, plot)
 
 
 @command(
@@ -107,7 +107,7 @@ def sensitivity(
     skeptic: str | None, confidence: str, format: str, plot: str | None, **view: Any
 ) -> None:
     """How much of the conclusion belongs to the prior."""
-    present(_lot(**view).sensitivity(skeptic, confidence), format, plot)
+    print_result(_lot(**view).sensitivity(skeptic, confidence), format, plot)
 
 
 @command("decide lot-meridian --above 60% --more 100")
@@ -125,7 +125,7 @@ def decide(
 
     A verdict is a statement of belief, not an error rate or a legal seed test.
     """
-    present(_lot(**view).decide(confidence, more), format, plot)
+    print_result(_lot(**view).decide(confidence, more), format, plot)
 
 
 @command("predict lot-meridian --next 300", "predict lot-meridian --want 50")
@@ -139,9 +139,9 @@ def predict(
 ) -> None:
     """Forecast new trials, or find how many to sow."""
     if next is not None and want is None:
-        present(_lot(**view).predict(next), format, plot)
+        print_result(_lot(**view).predict(next), format, plot)
     elif want is not None and next is None:
-        present(_lot(**view).sow(want, confidence), format, plot)
+        print_result(_lot(**view).sow(want, confidence), format, plot)
     else:
         raise InputError(
             "Ask one question: --next 300 for a forecast, or --want 50 for how many to sow."
@@ -165,7 +165,7 @@ def compare(
     first, second = [_lot(name, (), **view) for name in lots] + [
         _lot(None, (each,), **plain) for each in counts
     ]
-    present(first.compare(second), format, plot)
+    print_result(first.compare(second), format, plot)
 
 
 @command("report lot-meridian -o meridian.html")

@@ -7,7 +7,7 @@ import click
 
 from tracker.cli import options
 from tracker.cli.options import command, db_option, flag, ledger, lot_argument, option, why_option
-from tracker.cli.output import present
+from tracker.cli.output import print_result
 
 
 @command(
@@ -15,14 +15,14 @@ from tracker.cli.output import present
     "new valves --prior flat --rival bench:2,20 --below 10%",
 )
 @click.argument("lot")
-@options.prior_and_target
+@options.terms_options
 @options.rival_option
 @option("--note", "TEXT", "What the lot is.")
 @options.keep_case_flag
 @db_option
 def new(lot: str, **given: Any) -> None:
     """Open a lot. The prior is mild, Beta(2, 2), unless given."""
-    present(ledger().new(lot, **given))
+    print_result(ledger().new(lot, **given))
 
 
 @command(
@@ -44,12 +44,12 @@ def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **
     line may have its own --tray, --open, --again, --on and --note.
     """
     if counts:
-        return present(ledger().log(lot, *counts, id=id, prior=prior, **entry))
+        return print_result(ledger().log(lot, *counts, id=id, prior=prior, **entry))
     from tracker.cli import prompt
 
     if sys.stdin.isatty():
         return prompt.converse(ledger(), lot, entry, prior, id)
-    return present(ledger().log(lot, *prompt.piped_entries(entry), id=id, prior=prior))
+    return print_result(ledger().log(lot, *prompt.piped_entries(entry), id=id, prior=prior))
 
 
 @command("amend lot-meridian 1 15/20 --why miscount")
@@ -63,7 +63,7 @@ def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **
 @db_option
 def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
     """Correct a batch or an open tray. It keeps its place."""
-    present(ledger().amend(lot, batch, count, **given))
+    print_result(ledger().amend(lot, batch, count, **given))
 
 
 @command("void lot-meridian 2 --why 'dried out'")
@@ -73,12 +73,12 @@ def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
 @db_option
 def void(lot: str, batch: str, why: str | None) -> None:
     """Take a batch or an open tray out of the count."""
-    present(ledger().void(lot, batch, why=why))
+    print_result(ledger().void(lot, batch, why=why))
 
 
 @command("set lot-meridian --above 60% --name meridian-2026", name="set")
 @lot_argument()
-@options.prior_and_target
+@options.terms_options
 @flag("--no-target", "Remove the target.")
 @options.rival_option
 @option("--name", "NEW", "A new name.")
@@ -88,7 +88,7 @@ def void(lot: str, batch: str, why: str | None) -> None:
 @db_option
 def set_(lot: str, **given: Any) -> None:
     """Change a lot's prior, target, rivals, name or note."""
-    present(ledger().set(lot, **given))
+    print_result(ledger().set(lot, **given))
 
 
 @command("undo", "undo lot-meridian")
@@ -97,4 +97,4 @@ def set_(lot: str, **given: Any) -> None:
 @db_option
 def undo(lot: str | None, why: str | None) -> None:
     """Reverse your newest write. Repeat it to go further back."""
-    present(ledger().undo(lot, why=why))
+    print_result(ledger().undo(lot, why=why))

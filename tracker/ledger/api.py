@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVarTuple, Unpack
 
-from tracker.analysis.story import Receipt, story
+from tracker.analysis.event_log import Receipt, story
 from tracker.errors import InputError, quoted
 from tracker.ledger.lookup import all_names, lot_named, namesakes
 from tracker.ledger.reading import LedgerReader
 from tracker.lot import Lot, check_options
-from tracker.model import corrections, counting, lots, words
+from tracker.model import corrections, counting, lots, parse
 from tracker.model.counting import Entry
 from tracker.model.events import Draft, LotEvent, Write
 from tracker.model.fold import State
@@ -23,7 +23,7 @@ from tracker.store.journal import Journal
 
 if TYPE_CHECKING:
     from tracker.sheets.files import Source
-    from tracker.sheets.plan import Import
+    from tracker.sheets.plan import ImportSummary
 
 More = TypeVarTuple("More")
 Decide = Callable[[Journal], tuple[Draft, State, *More]]
@@ -45,7 +45,7 @@ class Ledger(LedgerReader):
         notify: Notify = lambda notice: None,
     ) -> None:
         super().__init__(location, notify)
-        self.user = words.label(user or os.environ.get("TRACKER_USER"), "A user's name") or _login()
+        self.user = parse.label(user or os.environ.get("TRACKER_USER"), "A user's name") or _login()
 
     def new(
         self,
@@ -57,7 +57,7 @@ class Ledger(LedgerReader):
     ) -> Receipt:
         """Opens a lot, with a `prior`, a target (`above` or `below`) and `rivals`."""
         check_options(terms, TermOptions)
-        name, chosen = words.name(lot), DEFAULT.changed(terms)
+        name, chosen = parse.name(lot), DEFAULT.changed(terms)
 
         def decide(journal: Journal) -> tuple[Draft, State]:
             others = namesakes(journal, name)
@@ -69,22 +69,22 @@ class Ledger(LedgerReader):
     def log(
         self,
         lot: str,
-        *counts: words.CountLike | Entry,
+        *counts: parse.CountLike | Entry,
         tray: str | None = None,
         open: bool = False,
         again: bool = False,
-        on: words.DateLike | None = None,
+        on: parse.DateLike | None = None,
         note: str | None = None,
         prior: PriorLike | None = None,
         id: str | None = None,
     ) -> Receipt:
         """Logs counts such as "14/20", (14, 20) or "+8", opening the lot if it is new."""
-        name, terms = words.name(lot), DEFAULT.changed({"prior": prior})
+        name, terms = parse.name(lot), DEFAULT.changed({"prior": prior})
         entries = [
             each if isinstance(each, Entry) else Entry(each, tray, open, again, on, note)
             for each in counts
         ]
-        key = words.label(id, "A retry key")
+        key = parse.label(id, "A retry key")
         if id is not None and key is None:
             raise InputError("A retry key cannot be empty. Give one such as bench-7.")
         request = key and counting.request(name, prior, entries)
@@ -114,9 +114,9 @@ class Ledger(LedgerReader):
         self,
         lot: str,
         batch: int | str,
-        count: words.CountLike | None = None,
+        count: parse.CountLike | None = None,
         *,
-        on: words.DateLike | None = None,
+        on: parse.DateLike | None = None,
         note: str | None = None,
         tray: str | None = None,
         why: str | None = None,
@@ -144,7 +144,7 @@ class Ledger(LedgerReader):
     ) -> Receipt:
         """Changes a lot's name, note, prior, target or rivals."""
         check_options(terms, TermOptions)
-        name = None if name is None else words.name(name)
+        name = None if name is None else parse.name(name)
 
         def decide(journal: Journal) -> tuple[Draft, State]:
             found, others = lot_named(journal, lot), namesakes(journal, name) if name else []
@@ -172,19 +172,19 @@ class Ledger(LedgerReader):
             state = journal.state(touched | journal.lots_ever_named(former_names))
             return corrections.undone(state, mine.write, journal.write), state, mine
 
-        undo, draft, state, mine = self._append("undo", decide, why=words.text(why, "A reason"))
+        undo, draft, state, mine = self._append("undo", decide, why=parse.text(why, "A reason"))
         reversal = _receipt(mine, draft, state)
         return replace(reversal, write=undo and undo.write, new_trials=0, undid=mine)
 
     def import_sheet(
         self, file: "Source", *, progress: Notify = lambda stage: None, **options: Any
-    ) -> "Import":
+    ) -> "ImportSummary":
         """Imports a file, a DataFrame or rows. `options` are those of `tracker import`."""
         from tracker.ledger import importing
 
         sheet, terms = importing.sheet_and_terms(file, options, progress)  # before any lock
 
-        def decide(journal: Journal) -> tuple[Draft, State, "Import"]:
+        def decide(journal: Journal) -> tuple[Draft, State, "ImportSummary"]:
             progress("Comparing with the ledger")
             draft, state, summary = importing.decide(journal, sheet, terms)
             progress(f"Storing {len(draft):,} events")
@@ -208,7 +208,7 @@ class Ledger(LedgerReader):
     def _record(
         self, command: str, decide: Decide[()], why: str | None = None, **about: str | None
     ) -> Receipt:
-        return _receipt(*self._append(command, decide, why=words.text(why, "A reason"), **about))
+        return _receipt(*self._append(command, decide, why=parse.text(why, "A reason"), **about))
 
     def _append(
         self, command: str, decide: Decide[*More], **about: str | None

@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.ledger.lookup import all_names, namesakes
 from tracker.lot import check_options
-from tracker.model import lots, names, words
+from tracker.model import lots, names, parse
 from tracker.model.events import Draft
 from tracker.model.fold import State
 from tracker.model.terms import DEFAULT, TermOptions, Terms
@@ -13,7 +13,7 @@ from tracker.sheets import export, known
 from tracker.sheets.files import Source
 from tracker.sheets.grid import Progress
 from tracker.sheets.layout import Layout
-from tracker.sheets.plan import Import, plan
+from tracker.sheets.plan import ImportSummary, plan
 from tracker.sheets.sheet import Sheet, read_sheet
 from tracker.store.journal import Journal
 
@@ -25,14 +25,14 @@ def sheet_and_terms(
 ) -> tuple[Sheet, Terms]:
     given: Any = {key: options.pop(key, None) for key in TermOptions.__annotations__}
     check_options(options, Layout)
-    options["source"] = words.label(options.get("source"), "A source's name")
+    options["source"] = parse.label(options.get("source"), "A source's name")
     if options.get("into") is not None:
-        options["into"] = words.name(options["into"])
+        options["into"] = parse.name(options["into"])
     terms = DEFAULT.changed(given)
     return read_sheet(file, Layout(**options), progress), terms
 
 
-def decide(journal: Journal, sheet: Sheet, terms: Terms) -> tuple[Draft, State, Import]:
+def decide(journal: Journal, sheet: Sheet, terms: Terms) -> tuple[Draft, State, ImportSummary]:
     layout = sheet.layout
     if "export id" in sheet.columns:
         events = export.events_exported(sheet.trays, journal.writes())

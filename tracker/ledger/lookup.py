@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from tracker.errors import InputError, quoted
-from tracker.model import lots, words
+from tracker.model import lots, parse
 from tracker.model.events import LotEvent, Write
 from tracker.model.fold import State
 from tracker.store.journal import Journal
@@ -18,7 +18,7 @@ def namesakes(journal: Journal, name: str) -> list[LotEvent]:
 
 
 def lot_named(journal: Journal, typed: str) -> LotEvent:
-    name = words.name(typed)
+    name = parse.name(typed)
     if lot := lots.find(name, namesakes(journal, name)):
         return lot
     raise lots.unknown(name, all_names(journal))
@@ -50,7 +50,7 @@ def event_at(journal: Journal, as_of: Moment | None) -> int | None:
         if ":" in typed:
             moment = dt.datetime.fromisoformat(typed)
         else:
-            moment = dt.datetime.combine(words.date(typed), dt.time.max)
+            moment = dt.datetime.combine(parse.date(typed), dt.time.max)
         write = journal.recorded_by(moment)
     except (InputError, ValueError, OverflowError):
         raise InputError(

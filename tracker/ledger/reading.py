@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
+from tracker.analysis.event_log import EventLog, story
 from tracker.analysis.overview import Overview, overview
 from tracker.analysis.report import Report
-from tracker.analysis.story import Story, story
 from tracker.errors import LedgerError, flags
 from tracker.ledger.lookup import Moment, all_names, event_at, lot_named, record_of
 from tracker.lot import Lot, ViewOptions, confidence_of, scope_of
-from tracker.model import names, words
+from tracker.model import names, parse
 from tracker.model.table import Table
 from tracker.model.terms import DEFAULT
 from tracker.store.database import Location, Notify
@@ -66,7 +66,7 @@ class LedgerReader:
         self,
         *,
         as_of: Moment | None = None,
-        confidence: words.RateLike = 0.95,
+        confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
     ) -> Overview:
         """A row for each lot, with the verdict that `decide` would give."""
@@ -81,7 +81,7 @@ class LedgerReader:
         viewed = {text: terms.changed(options) for text, terms in stored.items()}
 
         def by_place(batches: Table) -> Table:
-            return batches.beside(lot=np.searchsorted(numbers, batches["lot"]))
+            return batches.with_columns(lot=np.searchsorted(numbers, batches["lot"]))
 
         titles, terms = [lot.name for lot in lots], [viewed[lot.terms.stored] for lot in lots]
         rows = overview(
@@ -90,12 +90,12 @@ class LedgerReader:
         order = sorted(range(len(lots)), key=lambda place: names.key(titles[place]))
         return Overview(rows.take(np.array(order, int)), self.location, scope, sure)
 
-    def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> Story:
+    def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
         """The raw ledger, or one lot's part of it."""
         with self._reading() as journal:
             state, writes = record_of(journal, lot, also=("day", "row"))
             state = state.as_of(event_at(journal, as_of))
-        return Story(story(state, writes))
+        return EventLog(story(state, writes))
 
     def export(self, lot: str | None = None) -> "Export":
         """The standing batches, as rows that `import_sheet` reads back."""
@@ -110,7 +110,7 @@ class LedgerReader:
         name: str,
         *,
         as_of: Moment | None = None,
-        confidence: words.RateLike = 0.95,
+        confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
     ) -> Report:
         """One lot's whole case, pinned to an event so that anyone can reproduce it."""
@@ -126,7 +126,7 @@ class LedgerReader:
         again = flags(
             {key: value for key, value in pinned.items() if (key, str(value)) not in _DEFAULTS}
         )
-        return replace(report, story=Story(story(state, writes, routine=False)), options=again)
+        return replace(report, story=EventLog(story(state, writes, routine=False)), options=again)
 
     def verify(self) -> "Verified":
         """Checks every event against what was written. Raises DamageError if one differs."""

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from tracker.errors import InputError
-from tracker.model import words
+from tracker.model import parse
 from tracker.model.table import Array
 
 
@@ -57,16 +57,16 @@ class Beta:
         return 0.0 if a <= 1 <= b else 1.0 if b <= 1 <= a else (a - 1) / (a + b - 2)
 
     def quantile(self, mass: float) -> float:
-        mass = mass if mass in (0, 1) else words.rate(mass, "A quantile's mass")
+        mass = mass if mass in (0, 1) else parse.rate(mass, "A quantile's mass")
         return float(quantile(np.array([self.alpha]), np.array([self.beta]), mass)[0])
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
-        level = words.rate(level, "A level")
+        level = parse.rate(level, "A level")
         return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
         """The narrowest interval that holds `level`, where there is just one."""
-        level = words.rate(level, "A level")
+        level = parse.rate(level, "A level")
         if self.mode is None:
             return None
         if self.alpha <= 1 <= self.beta:

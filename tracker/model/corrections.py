@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tracker.errors import InputError, command, quoted
-from tracker.model import names, words
+from tracker.model import names, parse
 from tracker.model.events import (
     LOT_OPENED,
     OPEN,
@@ -18,28 +18,28 @@ from tracker.model.events import (
     batch_events,
 )
 from tracker.model.fold import State, batch_keys
-from tracker.model.table import Row, present
+from tracker.model.table import Row, is_present
 
 
 def amended(
     state: State,
     lot: LotEvent,
     batch: int | str,
-    count: words.CountLike | None,
-    on: words.DateLike | None,
+    count: parse.CountLike | None,
+    on: parse.DateLike | None,
     note: str | None,
     tray: str | None,
 ) -> Draft:
     before = _standing(state, lot, batch)
     event = dict(before)
     if count is not None:
-        event |= words.count(count)._asdict()
+        event |= parse.count(count)._asdict()
     if on is not None:
-        event["date"] = words.date_counted(on)
+        event["date"] = parse.date_counted(on)
     if note is not None:
-        event["note"] = words.text(note)
+        event["note"] = parse.text(note)
     if tray is not None:
-        event["tray"] = words.label(tray)
+        event["tray"] = parse.label(tray)
     if event == before:
         raise InputError(
             f"That changes nothing in batch {before['batch']}. "
@@ -60,11 +60,11 @@ def voided(state: State, lot: LotEvent, batch: int | str) -> Draft:
 
 def _standing(state: State, lot: LotEvent, batch: int | str) -> Row:
     """The batch of that number or, if it is no number, the one tray of that name."""
-    typed = words.label(batch) or ""
+    typed = parse.label(batch) or ""
     if typed.isdecimal() and len(typed) < 12:
         found = list(state.batches.take(state.batches["batch"] == int(typed)))
     else:
-        named = (rows.take(present(rows["tray"])) for rows in (state.open_trays, state.finished))
+        named = (rows.take(is_present(rows["tray"])) for rows in (state.open_trays, state.finished))
         alike = (
             [row for row in rows if names.tray_key(row["tray"]) == names.tray_key(typed)]
             for rows in named
@@ -134,5 +134,5 @@ def _check_names_stay_apart(before: State, after: State) -> None:
 
 
 def _open_labels(state: State) -> Counter[tuple[int, str]]:
-    trays = state.open_trays.take(present(state.open_trays["tray"]))
+    trays = state.open_trays.take(is_present(state.open_trays["tray"]))
     return Counter(zip(trays["lot"].tolist(), map(names.tray_key, trays["tray"]), strict=True))

@@ -10,22 +10,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracker.errors import InputError, command, quoted
-from tracker.model import names, words
+from tracker.model import names, parse
 from tracker.model.events import Kind, LotEvent, batch_events
 from tracker.model.fold import State
-from tracker.model.table import Row, Table, present
-from tracker.model.words import Count
+from tracker.model.parse import Count
+from tracker.model.table import Row, Table, is_present
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """One count with its own options, for logging several that differ in one write."""
 
-    count: words.CountLike
+    count: parse.CountLike
     tray: str | None = None
     open: bool = False
     again: bool = False
-    on: words.DateLike | None = None
+    on: parse.DateLike | None = None
     note: str | None = None
     line: int | None = None  # named in the error, if the entry is refused
 
@@ -70,12 +70,12 @@ class _Bench:
         self.open = {names.tray_key(row["tray"]): row for row in trays}
         self.uses = Counter(names.tray_key(row["tray"]) for row in trays)  # a sheet may repeat one
         self.open_sizes = Counter(row["trials"] for row in self.open.values())
-        named = state.finished.only("tray", "batch").take(present(state.finished["tray"]))
+        named = state.finished.only("tray", "batch").take(is_present(state.finished["tray"]))
         numbers = dict(zip(named["tray"].tolist(), named["batch"].tolist(), strict=True))
         self.finished = {names.tray_key(tray): number for tray, number in numbers.items()}
 
     def take(self, entry: Entry) -> Row:
-        tray = words.label(entry.tray)
+        tray = parse.label(entry.tray)
         key = names.tray_key(tray)
         if self.uses[key] > 1:
             raise InputError(
@@ -90,8 +90,8 @@ class _Bench:
             event = {"lot": self.lot.lot, "batch": self.last_number, "tray": tray, "note": None}
             event |= count._asdict()
         event["type"] = Kind.tray_counted if entry.open else Kind.batch_counted
-        event["date"] = self.today if entry.on is None else words.date_counted(entry.on)
-        event["note"] = words.text(entry.note) or event["note"]
+        event["date"] = self.today if entry.on is None else parse.date_counted(entry.on)
+        event["note"] = parse.text(entry.note) or event["note"]
         if entry.open:
             self.open[key] = event
             self.open_sizes[event["trials"]] += 1
@@ -102,7 +102,7 @@ class _Bench:
     def _recount(self, entry: Entry, earlier: Row) -> Count:
         before, tray = Count(earlier["successes"], earlier["trials"]), earlier["tray"]
         more = _more(entry)
-        now = words.count(entry.count if more is None else (before[0] + more, before[1]))
+        now = parse.count(entry.count if more is None else (before[0] + more, before[1]))
         if entry.again:
             raise InputError(
                 f"Tray {quoted(tray)} is still open at {before}. Finish it before using its name "
@@ -129,7 +129,7 @@ class _Bench:
                 fix = command("amend", self.lot.name, done, "GERMINATED/SOWN")
             state = f"is finished, as batch {done}" if done else "has not been counted yet"
             raise InputError(f"Tray {quoted(tray)} {state}. Give its whole count:\n  {fix}")
-        count = words.count(entry.count)
+        count = parse.count(entry.count)
         if done and not (entry.open or entry.again):
             choices = [
                 (command("amend", self.lot.name, done, count), "you counted the same seeds again"),

@@ -103,4 +103,6 @@ class Draft:
             LotEvent(*each[:-2], event, write) for event, each in enumerate(self.lots, first)
         ]
         events = np.arange(first + len(self.lots), first + len(self))
-        self.batches = self.batches.beside(event=events, write=np.broadcast_to(write, len(events)))
+        self.batches = self.batches.with_columns(
+            event=events, write=np.broadcast_to(write, len(events))
+        )

@@ -82,7 +82,7 @@ class State:
         events = self.batch_events
         batches = events.take(self._newest[np.isin(events["type"][self._newest], kinds)])
         amended = events.only("lot", "batch").take(self.is_live & np.isin(events["type"], AMENDED))
-        return batches.beside(amended=np.isin(batch_keys(batches), batch_keys(amended)))
+        return batches.with_columns(amended=np.isin(batch_keys(batches), batch_keys(amended)))
 
     @cached_property
     def _newest(self) -> Array:

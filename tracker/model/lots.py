@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tracker.errors import InputError, command, quoted
-from tracker.model import names, words
+from tracker.model import names, parse
 from tracker.model.events import LOT_CHANGED, LOT_OPENED, Draft, LotEvent
 from tracker.model.priors import Prior
 from tracker.model.terms import TermOptions, Terms
@@ -55,7 +55,7 @@ def opened(
     lot: int, name: str, terms: Terms, note: str | None, others: Iterable[LotEvent], keep_case: bool
 ) -> Draft:
     _check_name_is_free(name, others, keep_case)
-    return Draft([LotEvent(lot, LOT_OPENED, name, terms, words.text(note))])
+    return Draft([LotEvent(lot, LOT_OPENED, name, terms, parse.text(note))])
 
 
 def changed(
@@ -71,7 +71,7 @@ def changed(
     terms = (replace(lot.terms, target=None) if no_target else lot.terms).changed(given)
     if name is not None and name != lot.name:
         _check_name_is_free(name, (each for each in others if each.lot != lot.lot), keep_case)
-    note = lot.note if note is None else words.text(note)
+    note = lot.note if note is None else parse.text(note)
     event = LotEvent(lot.lot, LOT_CHANGED, name or lot.name, terms, note)
     if (event.name, terms.stored, note) == (lot.name, lot.terms.stored, lot.note):
         raise InputError(

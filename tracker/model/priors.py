@@ -8,7 +8,7 @@ from decimal import Decimal
 from scipy import special
 
 from tracker.errors import InputError, quoted
-from tracker.model import limits, words
+from tracker.model import limits, parse
 from tracker.model.beta import Beta, crossing, mass_below
 
 PriorLike = str | tuple[float, float] | Beta
@@ -48,7 +48,7 @@ def prior(typed: PriorLike) -> Prior:
     if not all(limits.SMALLEST_SHAPE <= shape <= limits.LARGEST_SHAPE for shape in (alpha, beta)):
         raise InputError(f"The prior {quoted(typed)} is outside {_RANGE}. Try one such as 2,2.")
     usual = next((each for each, shapes in NAMED.items() if shapes == (alpha, beta)), None)
-    return Prior(Beta(alpha, beta), words.label(name, "A prior's name") or usual)
+    return Prior(Beta(alpha, beta), parse.label(name, "A prior's name") or usual)
 
 
 def _shapes(spelled: str) -> tuple[float | Decimal, ...]:
@@ -61,14 +61,14 @@ def _shapes(spelled: str) -> tuple[float | Decimal, ...]:
     given = dict(part.split("=") for part in parts)
     if len(given) == len(parts) == 2 and "mean" in given:
         # In decimal, so that mean=0.8,strength=20 is exactly Beta(16, 4).
-        mean = Decimal(repr(words.rate(given["mean"], "A prior's mean")))
+        mean = Decimal(repr(parse.rate(given["mean"], "A prior's mean")))
         return mean * Decimal(given["strength"]), (1 - mean) * Decimal(given["strength"])
     if len(given) < len(parts) or given.keys() - {"low", "high", "level"}:
         raise ValueError(spelled)
-    low, high = (words.rate(given[end], f"A prior's {end} end") for end in ("low", "high"))
+    low, high = (parse.rate(given[end], f"A prior's {end} end") for end in ("low", "high"))
     if low >= high:
         raise InputError("A prior's low end lies below its high end, as in low=0.6,high=0.9.")
-    return _spanning(low, high, words.rate(given.get("level", 0.95), "A prior's level"))
+    return _spanning(low, high, parse.rate(given.get("level", 0.95), "A prior's level"))
 
 
 def _spanning(low: float, high: float, level: float) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Rows kept as typed columns, so that the same code serves two of them and a million."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -56,10 +57,15 @@ class Table:
                 return self
         return Table(**{name: _picked(column, which) for name, column in self.columns.items()})
 
+    def sorted_by(self, *names: str) -> "Table":
+        """Rows that tie keep their order. Missing dates come first."""
+        keys = (self[name] for name in reversed(names))
+        return self.take(np.lexsort([k.view(np.int64) if k.dtype.kind == "M" else k for k in keys]))
+
     def only(self, *names: str) -> "Table":
         return Table(**{name: self[name] for name in names})
 
-    def beside(self, **columns: Array) -> "Table":
+    def with_columns(self, **columns: Array) -> "Table":
         return Table(**self.columns | columns)
 
     def blocks(self) -> Iterator["Table"]:
@@ -86,7 +92,7 @@ def is_repeated(column: Array) -> bool:
     return column.strides == (0,) and len(column) > 1
 
 
-def present(column: Array) -> Array:
+def is_present(column: Array) -> Array:
     return ~np.isnat(column) if column.dtype.kind == "M" else np.not_equal(column, objects([None]))
 
 
@@ -104,6 +110,56 @@ def plain_values(column: Array) -> list[Any]:
     days, places = np.unique(column.view(np.int64), return_inverse=True)
     spelled = [day and day.isoformat() for day in days.view(column.dtype).tolist()]
     return values(objects(spelled)[places])
+
+
+class Groups:
+    """The runs of equal keys in rows that are sorted by those keys."""
+
+    def __init__(self, *keys: Array, breaks: Array | None = None) -> None:
+        """A row that `breaks` marks starts a group even if its keys do not change."""
+        self.is_first = np.zeros(len(keys[0]), bool) if breaks is None else breaks.copy()
+        self.is_first[:1] = True
+        for key in keys:
+            comparable = key.view(np.int64) if key.dtype.kind == "M" else key  # NaT is not NaT
+            self.is_first[1:] |= comparable[1:] != comparable[:-1]
+
+    def __len__(self) -> int:
+        return int(self.is_first.sum())
+
+    @property
+    def is_last(self) -> Array:
+        return np.roll(self.is_first, -1)
+
+    @cached_property
+    def number(self) -> Array:
+        """For each row, the number of its group, from 0."""
+        numbers: Array = np.cumsum(self.is_first) - 1
+        return numbers
+
+    def spread(self, per_group: Array) -> Array:
+        """Gives each row its group's value."""
+        values: Array = per_group[self.number]
+        return values
+
+    def sum(self, column: Array) -> Array:
+        return sums(column, self.number, len(self))
+
+    def running_sum(self, column: Array) -> Array:
+        so_far = np.cumsum(column, dtype=np.int64)
+        within: Array = so_far - self.spread((so_far - column)[self.is_first])
+        return within
+
+
+def previous(column: Array) -> Array:
+    """For each row, the value in the row above. The first row gets its own."""
+    return np.concatenate([column[:1], column[:-1]])
+
+
+def lookup(keys: Array, wanted: Array) -> Array:
+    """The place in `keys` of each wanted key, all of which are there."""
+    order = np.argsort(keys, kind="stable")
+    places: Array = order[np.searchsorted(keys[order], wanted)]
+    return places
 
 
 def firsts(*keys: Array) -> Array:

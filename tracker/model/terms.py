@@ -1,4 +1,4 @@
-"""The terms on which a lot is judged: its prior, its target and its rival priors."""
+"""The terms on which a lot is judged: its priors, its target, and what is being counted."""
 
 import json
 from collections.abc import Iterable
@@ -9,12 +9,14 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from scipy import special
 
-from tracker.errors import InputError
-from tracker.model import words
+from tracker.errors import InputError, option
+from tracker.model import outcomes, parse
 from tracker.model.beta import Beta, mass_below
 from tracker.model.priors import Prior, PriorLike, prior
 
 Rival = Prior | Literal["standard"]
+STORAGES = ("room", "cool", "frozen", "unknown", "none")
+_OPTIONAL = ("storage", "unit", "credit", "exclude")
 ROUNDING = 1e-12  # a probability this close to a threshold is at it
 
 
@@ -44,9 +46,13 @@ def verdict_chances(chance: Any, confidence: float) -> tuple[Any, Any]:
 
 class TermOptions(TypedDict, total=False):
     prior: PriorLike | None
-    above: words.RateLike | None
-    below: words.RateLike | None
+    above: parse.RateLike | None
+    below: parse.RateLike | None
     rivals: Iterable[PriorLike] | None
+    storage: str | None
+    unit: str | None
+    credit: str | Iterable[str] | None
+    exclude: str | Iterable[str] | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,21 @@ class Terms:
     prior: Prior
     target: Target | None = None
     rivals: tuple[Rival, ...] = ()
+    storage: str | None = None  # as given; `ageing` is what applies
+    unit: str | None = None  # as given; `counted` is what applies
+    credit: tuple[str, ...] = ()  # outcomes that count as successes
+    exclude: tuple[str, ...] = ()  # outcomes that are taken out of the number sown
+
+    @property
+    def counted(self) -> str:
+        """What is counted, in the plural."""
+        return self.unit or ("trials" if self.target and self.target.side == "below" else "seeds")
+
+    @property
+    def ageing(self) -> str:
+        """One of STORAGES. Unless told otherwise, only seed that should germinate ages."""
+        is_good_seed = self.counted == "seeds" and not (self.target and self.target.side == "below")
+        return self.storage or ("unknown" if is_good_seed else "none")
 
     def changed(self, given: TermOptions) -> "Terms":
         """These terms, with whichever are given in their place."""
@@ -62,13 +83,28 @@ class Terms:
             terms = replace(terms, prior=prior(typed))
         above, below = given.get("above"), given.get("below")
         if above is not None and below is not None:
-            raise InputError("A lot has one target. Give --above or --below, not both.")
+            raise InputError(
+                f"A lot has one target. Give {option('above')} or {option('below')}, not both."
+            )
         for side, rate in (("above", above), ("below", below)):
             if rate is not None:
-                terms = replace(terms, target=Target(side, words.rate(rate, "A target")))
+                terms = replace(terms, target=Target(side, parse.rate(rate, "A target")))
         if rivals := given.get("rivals"):
             several = [rivals] if isinstance(rivals, str) else rivals
             terms = replace(terms, rivals=tuple(map(_rival, several)))
+        if (storage := given.get("storage")) is not None:
+            terms = replace(terms, storage=parse.one_of(storage, STORAGES, "a kind of storage"))
+        if (unit := given.get("unit")) is not None:
+            terms = replace(terms, unit=_unit(unit))
+        if credit := given.get("credit"):
+            terms = replace(terms, credit=outcomes.named(credit))
+        if exclude := given.get("exclude"):
+            terms = replace(terms, exclude=outcomes.named(exclude))
+        if both := [outcome for outcome in terms.credit if outcome in terms.exclude]:
+            raise InputError(
+                f"Seeds that are {both[0]} cannot be both credited and excluded. "
+                f"Clear one with {option('credit', 'none')} or {option('exclude', 'none')}."
+            )
         return terms
 
     def priors(self) -> list[Prior]:
@@ -90,6 +126,7 @@ class Terms:
                 "prior": fields(self.prior),
                 "target": self.target and self.target._asdict(),
                 "rivals": [fields(rival) for rival in self.rivals],
+                **{name: value for name in _OPTIONAL if (value := getattr(self, name))},
             }
         )
 
@@ -105,6 +142,10 @@ class Terms:
             read(fields["prior"]),
             target and Target(target["side"], float(target["rate"])),
             tuple("standard" if each == "standard" else read(each) for each in fields["rivals"]),
+            fields.get("storage"),
+            fields.get("unit"),
+            tuple(fields.get("credit", ())),
+            tuple(fields.get("exclude", ())),
         )
 
 
@@ -113,3 +154,9 @@ DEFAULT = Terms(Prior(Beta(2.0, 2.0), "mild"))
 
 def _rival(typed: PriorLike) -> Rival:
     return "standard" if str(typed).strip().lower() == "standard" else prior(typed)
+
+
+def _unit(typed: str) -> str:
+    if (unit := parse.label(typed, "A unit")) is None:
+        raise InputError("A unit names what is counted, in the plural, as in seeds or valves.")
+    return "seeds" if unit.lower() in ("seed", "seeds") else unit

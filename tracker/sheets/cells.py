@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from tracker.errors import InputError, quoted
-from tracker.model import words
+from tracker.model import parse
 
 _BLANKS = {"", "na", "n/a", "#n/a", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "?"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -16,17 +16,17 @@ def is_blank(text: str) -> bool:
     return text.lower() in _BLANKS
 
 
-def shielded(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula. `unshielded` gives it back."""
+def escape_formula(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula. `unescape_formula` gives it back."""
     return "'" + text if _FORMULA.match(text) else text
 
 
-def unshielded(text: str) -> str:
+def unescape_formula(text: str) -> str:
     return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
 
 
 def label(text: str) -> str | None:
-    return words.label(unshielded(text), "the name")
+    return parse.label(unescape_formula(text), "the name")
 
 
 def tray(text: str) -> str | None:
@@ -34,7 +34,7 @@ def tray(text: str) -> str | None:
 
 
 def note(text: str) -> str | None:
-    return words.text(unshielded(text).replace("\r\n", "\n"), "the note")
+    return parse.text(unescape_formula(text).replace("\r\n", "\n"), "the note")
 
 
 def whole(text: str, decimal: str | None = None) -> int | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from tracker.errors import InputError, quoted
-from tracker.model import words
+from tracker.model import parse
 from tracker.sheets.cells import is_blank
 
 _TIME = re.compile(r"(?i)(?:T|,?\s+)\d\d?:\d\d[\d:.]*\s*(?:[ap]m)?\s*(?:Z|UTC|[+-][\d:]+)?$")
@@ -64,7 +64,7 @@ def _by_order(order: str, text: str) -> dt.date | None:
     if is_blank(text):
         return None
     if date := _guess(_TIME.sub("", text), order):
-        return words.date_counted(date)
+        return parse.date_counted(date)
     raise InputError(
         f"{quoted(text)} is not a date like the others. Write 2026-03-06, or give --date-format"
     )
@@ -76,7 +76,7 @@ def _by_format(date_format: str, text: str) -> dt.date | None:
     for spelled in (text, _TIME.sub("", text)):
         # A workbook's own dates arrive in ISO form, however they were shown.
         if date := _first_fit(spelled, (date_format, "%Y-%m-%d")):
-            return words.date_counted(date)
+            return parse.date_counted(date)
     raise InputError(f"{quoted(text)} does not fit --date-format {quoted(date_format)}")
 
 

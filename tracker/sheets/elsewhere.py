@@ -9,8 +9,8 @@ from tracker.model import names
 from tracker.model.counting import why_no_recount
 from tracker.model.events import OPEN, Kind
 from tracker.model.fold import State, batch_keys
-from tracker.model.table import Array, Row, Table, present
-from tracker.model.words import Count
+from tracker.model.parse import Count
+from tracker.model.table import Array, Row, Table, is_present
 from tracker.sheets.grid import Faults
 from tracker.sheets.pairing import Pair, fingerprints, labels, twins
 from tracker.sheets.sheet import Sheet
@@ -56,18 +56,20 @@ class Elsewhere:
         # First as the batches stand, then as they once were: an amended batch is the same tray.
         for versions in (batches, self.state.live_batch_events("batch", *fields)):
             held = np.searchsorted(batch_keys(batches), batch_keys(versions))
-            usable = free[held] & (present(versions["date"]) | self.merged_in[held])
+            usable = free[held] & (is_present(versions["date"]) | self.merged_in[held])
             if usable.any():
                 left = np.flatnonzero(found < 0)
                 sides = (versions.only(*fields).take(usable), rows.only(*fields).take(left))
-                twin = twins(*(fingerprints(t.beside(tray=labels(t)), *fields) for t in sides))
+                twin = twins(
+                    *(fingerprints(t.with_columns(tray=labels(t)), *fields) for t in sides)
+                )
                 taken, first = np.unique(held[usable][twin[twin >= 0]], return_index=True)
                 found[left[twin >= 0][first]], free[taken] = taken, False
         return found
 
     def _later_looks(self, rows: Table, faults: Faults) -> list[Pair]:
-        batches, rows = self.state.batches, rows.take(present(rows["tray"]))
-        usable = (batches["type"] != Kind.batch_voided) & present(batches["tray"]) & ~self.own
+        batches, rows = self.state.batches, rows.take(is_present(rows["tray"]))
+        usable = (batches["type"] != Kind.batch_voided) & is_present(batches["tray"]) & ~self.own
         batches = batches.take(usable & np.isin(batches["lot"], rows["lot"]))
         trays = {(row["lot"], names.tray_key(row["tray"])): row for row in batches}
         rows = rows.take(np.isin(rows["lot"], batches["lot"]))

@@ -12,7 +12,7 @@ from tracker.errors import InputError, quoted
 from tracker.model import names
 from tracker.model.events import OPEN, Kind, Write
 from tracker.model.fold import State, batch_keys, newest
-from tracker.model.table import Array, Table, firsts, present
+from tracker.model.table import Array, Table, firsts, is_present
 from tracker.sheets.pairing import STORED_FIELDS, Pairing, fingerprints, pair, twins
 from tracker.sheets.sheet import Sheet
 
@@ -78,7 +78,7 @@ def candidates(sheet: Sheet, source: str | None, state: State, imports: list[Wri
         if by_name or _may_overlap(rows, sheet):
             fed = state.batch_events["lot"][is_its_own]
             lots = lot_numbers(sheet, state, set(fed[firsts(fed)].tolist()))
-            trays = sheet.trays.beside(lot=lots[sheet.trays["lot"]])
+            trays = sheet.trays.with_columns(lot=lots[sheet.trays["lot"]])
             pairing = pair(rows, trays, sheet.layout.seeds_a_row == 1)
             found.append(Known(name, numbers, by_name, rows, lots, pairing))
     return [each for each in found if each.by_name or each.mostly_reappears or each.holds_the_file]
@@ -88,7 +88,7 @@ def _may_overlap(rows: Table, sheet: Sheet) -> bool:
     """A quick look, which spares most sheets the pairing."""
     if len(rows) < 2 * len(sheet.trays):
         undated = np.isnat(rows["date"]) | np.isnat(sheet.dates).any()
-        alike = undated | np.isin(rows["date"], sheet.dates) | present(rows["day"])
+        alike = undated | np.isin(rows["date"], sheet.dates) | is_present(rows["day"])
         return bool(2 * alike.sum() > len(rows))
     fields = ("date", "tray", "successes", "trials")
     return bool((twins(fingerprints(rows, *fields), fingerprints(sheet.trays, *fields)) >= 0).all())
@@ -105,7 +105,7 @@ def _as_imported(state: State, among: Array, exported: Array) -> Table:
     void = batches["type"][held] == Kind.batch_voided
     touched = (batches["event"][held] != rows["event"]).astype(np.int8) + void
     is_open = np.isin(rows["type"], [*OPEN, Kind.tray_matched])
-    return rows.beside(open=is_open, held=held, void=void, touched=touched)
+    return rows.with_columns(open=is_open, held=held, void=void, touched=touched)
 
 
 def recognised(found: list[Known], source: str | None) -> Known | None:

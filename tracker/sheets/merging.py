@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tracker.errors import InputError, listed, plural, quoted
-from tracker.model import words
+from tracker.model import parse
 from tracker.model.events import MATCHED, OPEN, Kind, batch_events
 from tracker.model.fold import State, batch_keys
 from tracker.model.table import Array, Row, Table, firsts, repeated, running
@@ -101,7 +101,7 @@ def _counted(added: Table, sheet: Sheet, state: State) -> Table:
     added = added.take(np.argsort(added["lot"], kind="stable"))
     places = running(np.ones(len(added), np.int64), firsts(added["lot"]))
     unnumbered = np.broadcast_to(0, len(added))
-    last = added.beside(
+    last = added.with_columns(
         event=unnumbered,
         write=unnumbered,
         batch=state.last_batch_numbers(added["lot"]) + places,
@@ -114,7 +114,7 @@ def _counted(added: Table, sheet: Sheet, state: State) -> Table:
     owners = order[np.searchsorted(added["of"], earlier["of"], sorter=order)]
     kind, no_trail = np.full(len(owners), Kind.tray_counted, np.int8), repeated(None, len(owners))
     events = Table.joined(
-        last.take(owners).beside(**earlier.columns, type=kind, looks=no_trail), last
+        last.take(owners).with_columns(**earlier.columns, type=kind, looks=no_trail), last
     )
     return events.take(np.argsort(batch_keys(events), kind="stable"))
 
@@ -126,7 +126,7 @@ def _revised(was: Row, now: Row, held: Row, sheet: Sheet, further: bool) -> Iter
     if further and held["amended"] and not sheet.layout.cumulative:
         # The sheet gives what came up since, which adds to the count as it was corrected.
         after |= {name: held[name] + now[name] - was[name] for name in ("successes", "trials")}
-    if not words.is_count(after["successes"], after["trials"]):
+    if not parse.is_count(after["successes"], after["trials"]):
         after |= {name: now[name] for name in ("successes", "trials")}
     as_in_sheet = all(after[name] == now[name] for name in _OF_A_BATCH)
     overtaken = further and after["successes"] < held["successes"]

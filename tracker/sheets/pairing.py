@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tracker.model import names
-from tracker.model.table import Array, Row, Table, is_repeated, objects, present
+from tracker.model.table import Array, Row, Table, is_present, is_repeated, objects
 from tracker.sheets.trays import follows, look_marks
 
 STORED_FIELDS = ("successes", "trials", "date", "day", "tray", "note", "looks")
@@ -35,7 +35,7 @@ def pair(old: Table, new: Table, of_seeds: bool) -> Pairing:
     order, fields = np.argsort(old["touched"], kind="stable"), ("lot", "open", *STORED_FIELDS)
     twin = twins(fingerprints(old, *fields)[order], fingerprints(new, *fields))
     same = twin >= 0
-    pairing = Pairing(new.take(~same), int(same.sum()), bool(present(new["date"])[same].any()))
+    pairing = Pairing(new.take(~same), int(same.sum()), bool(is_present(new["date"])[same].any()))
     if old_places := np.delete(order, twin[same]).tolist():
         _pair_the_rest(pairing, _Unpaired(old.take(old_places), pairing.added), of_seeds)
     return pairing
@@ -67,15 +67,15 @@ class _Unpaired:
 
     def __init__(self, old: Table, new: Table) -> None:
         # Nothing says that another count is the voided tray, unless it has its label.
-        old = old.beside(editable=~old["void"] | present(old["tray"]))
+        old = old.with_columns(editable=~old["void"] | is_present(old["tray"]))
         self.sides = {"old": self._described(old), "new": self._described(new)}
 
     @staticmethod
     def _described(rows: Table) -> Table:
-        labelled, dated = present(rows["tray"]), present(rows["date"])
-        return rows.beside(
+        labelled, dated = is_present(rows["tray"]), is_present(rows["date"])
+        return rows.with_columns(
             label=labels(rows),
-            trail=np.where(present(rows["looks"]), rows["looks"], objects(look_marks(rows))),
+            trail=np.where(is_present(rows["looks"]), rows["looks"], objects(look_marks(rows))),
             finished=~rows["open"],
             labelled=labelled,
             unlabelled=~labelled,
@@ -102,13 +102,15 @@ class _Unpaired:
     def take_by_trail(self, longer: str) -> list[Pair]:
         """Takes out the pairs in which the `longer` side has the other's looks, and more."""
         pairs: list[Pair] = []
-        self.sides = {side: rows.beside(start=rows["trail"]) for side, rows in self.sides.items()}
+        self.sides = {
+            side: rows.with_columns(start=rows["trail"]) for side, rows in self.sides.items()
+        }
         while all(map(len, self.sides.values())):
             rows = self.sides[longer]
             starts = objects([start.rpartition(" ")[0] for start in rows["start"]])
             if not starts.any():
                 break
-            self.sides[longer] = rows.beside(start=starts)
+            self.sides[longer] = rows.with_columns(start=starts)
             pairs += self.take("label", "trials", "start")
         return pairs
 

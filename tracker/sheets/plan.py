@@ -18,7 +18,7 @@ from tracker.sheets.sheet import Sheet
 
 
 @dataclass(frozen=True)
-class Import(Result):
+class ImportSummary(Result):
     """What an import stored or, in a dry run, would store."""
 
     rows_field = "lots"
@@ -46,7 +46,7 @@ class Import(Result):
 
 def plan(
     sheet: Sheet, state: State, found: list[Known], terms: Terms, next_lot: int, imports: set[int]
-) -> tuple[Draft, Import]:
+) -> tuple[Draft, ImportSummary]:
     known = recognised(found, sheet.layout.source)
     others = [
         each for each in found if each is not known and (each.is_proven or each.holds_the_file)
@@ -63,11 +63,11 @@ def plan(
     final = numbers.copy()
     final[fresh] = next_lot + np.arange(len(fresh))
 
-    pairing = known.pairing if known else Pairing(trays.beside(lot=numbers[trays["lot"]]))
+    pairing = known.pairing if known else Pairing(trays.with_columns(lot=numbers[trays["lot"]]))
     lot = pairing.added["lot"]
-    pairing.added = pairing.added.beside(lot=np.where(lot < 1, final[(-lot).clip(0)], lot))
+    pairing.added = pairing.added.with_columns(lot=np.where(lot < 1, final[(-lot).clip(0)], lot))
     events, tally = merge(sheet, state, pairing, known, others, imports)
-    summary = Import(
+    summary = ImportSummary(
         source=name,
         known=known is not None,
         dry_run=sheet.layout.dry_run,

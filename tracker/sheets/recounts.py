@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from tracker.errors import InputError, quoted
-from tracker.model.table import Array, Table, firsts, present, sums
+from tracker.model.table import Array, Table, firsts, is_present, sums
 from tracker.sheets import cells
 from tracker.sheets.grid import Column
 from tracker.sheets.layout import key
@@ -27,8 +27,8 @@ _FIX = (
 
 def check_named_trays(rows: Table) -> None:
     """One label that comes again, with counts that could be a recount, is enough."""
-    rows = rows.take(present(rows["tray"]))
-    time = rows["date"].view(np.int64) if present(rows["date"]).any() else rows["row"]
+    rows = rows.take(is_present(rows["tray"]))
+    time = rows["date"].view(np.int64) if is_present(rows["date"]).any() else rows["row"]
     runs = _runs(rows, rows["tray_code"], time, 366)
     if len(suspects := runs.take(runs["rising"] | runs["adding"])):
         raise InputError(
@@ -41,7 +41,7 @@ def check_ignored_columns(reader: Reader, rows: Table) -> None:
     """A column that was not named may tell trays apart, if most counts then fit recounts."""
     places = np.searchsorted(reader.grid.rows, rows["row"])
     clocks = [column for column in reader.ignored() if _names_a_time(key(column.heading))]
-    dates = [rows["date"].view(np.int64)] if present(rows["date"]).any() else []
+    dates = [rows["date"].view(np.int64)] if is_present(rows["date"]).any() else []
     days = [_as_time(column)[places] for column in clocks if _is_a_day(key(column.heading))]
     days += [rows["day"]] if (rows["day"] != BLANK).any() else []
     times = days + (dates or [_as_time(column)[places] for column in clocks])

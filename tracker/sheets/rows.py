@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tracker.errors import InputError, quoted
-from tracker.model import names, words
+from tracker.model import names, parse
 from tracker.model.table import Array, Table, objects, repeated
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
@@ -53,13 +53,13 @@ class Reader:
 
     def labels(self, role: str) -> tuple[list[str | None], Array]:
         """The names in a role's columns, joined by slashes, and each row's place there."""
-        parse = cells.label if role == "lot" else cells.tray
+        read = cells.label if role == "lot" else cells.tray
         found: list[str | None] = [None]
         codes = np.zeros(self.size, np.int64)
         for column in self.columns(role)[:1]:
-            found, codes = self.parsed(column, parse), column.codes.astype(np.int64)
+            found, codes = self.parsed(column, read), column.codes.astype(np.int64)
         for column in self.columns(role)[1:]:
-            parts = self.parsed(column, parse)
+            parts = self.parsed(column, read)
             pairs, codes = np.unique(codes * len(parts) + column.codes, return_inverse=True)
             joined = [
                 (found[pair // len(parts)], parts[pair % len(parts)]) for pair in pairs.tolist()
@@ -68,7 +68,7 @@ class Reader:
             texts = [
                 f"{a or ''}/{b or ''}" if a or (b and role != "lot") else "" for a, b in joined
             ]
-            found = self.parsed(Column(column.heading, texts, codes), words.label)
+            found = self.parsed(Column(column.heading, texts, codes), parse.label)
         return found, codes
 
     def dates(self) -> Array:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tracker.errors import InputError
-from tracker.model.table import Array, Row, Table, present, sums
+from tracker.model.table import Array, Row, Table, is_present, sums
 from tracker.sheets import files, recounts, trays
 from tracker.sheets.grid import Faults, Progress, read_grid
 from tracker.sheets.header import check_title, find_header
@@ -97,9 +97,11 @@ def _as_looks(reader: Reader, rows: Table, counts: list[Array], across: bool) ->
         headings = [column.heading for column in reader.columns(count_role(reader.roles))]
         return trays.looks_across(rows, counts, headings, reader.layout)
     if reader.layout.has_looks:
-        return trays.looks_down(rows.beside(successes=counts[0]), reader.layout, reader.faults)
+        return trays.looks_down(
+            rows.with_columns(successes=counts[0]), reader.layout, reader.faults
+        )
     rows = rows.take(np.repeat(np.arange(len(rows)), len(counts)))
-    return rows.beside(successes=np.column_stack(counts).ravel(), of=np.arange(len(rows)))
+    return rows.with_columns(successes=np.column_stack(counts).ravel(), of=np.arange(len(rows)))
 
 
 def _without_blanks(looks: Table, reader: Reader, lots: list[str]) -> tuple[Table, Array]:
@@ -123,7 +125,7 @@ def _counted(looks: Table, reader: Reader, across: bool) -> Table:
     layout, unsummed = reader.layout, looks
     if layout.seeds_a_row == 1 and not layout.has_looks:
         looks = trays.seeds_summed(looks, layout)
-    looks = looks.beside(open=trays.open_marks(looks, layout, across))
+    looks = looks.with_columns(open=trays.open_marks(looks, layout, across))
     looks = trays.running_totals(looks, layout, across, reader.faults)
     reader.faults.report()
     one_look_each = len(reader.columns(count_role(reader.roles))) == 1 and (
@@ -132,7 +134,7 @@ def _counted(looks: Table, reader: Reader, across: bool) -> Table:
     if one_look_each and not layout.separate:
         typed_in = looks.take(looks["export_id"] == "") if "export id" in reader.roles else looks
         recounts.check_named_trays(typed_in)
-        if not present(typed_in["tray"]).all():
+        if not is_present(typed_in["tray"]).all():
             recounts.check_ignored_columns(
                 reader, unsummed if layout.seeds_a_row == 1 else typed_in
             )

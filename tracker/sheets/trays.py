@@ -7,22 +7,22 @@ from contextlib import suppress
 import numpy as np
 
 from tracker.errors import InputError, quoted
-from tracker.model import words
+from tracker.model import parse
 from tracker.model.counting import why_no_recount
+from tracker.model.parse import Count
 from tracker.model.table import (
     Array,
     Row,
     Table,
     firsts,
+    is_present,
     lasts,
     objects,
     plain_values,
-    present,
     repeated,
     running,
     sums,
 )
-from tracker.model.words import Count
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
 from tracker.sheets.grid import Faults
@@ -37,16 +37,20 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
     dates, days = _heading_times(headings, layout)
     order = (
         np.argsort(dates, kind="stable")
-        if present(dates).all()
+        if is_present(dates).all()
         else np.argsort(days, kind="stable")
     )
     tray = np.repeat(np.arange(len(rows)), len(counts))
-    looks = rows.take(tray).beside(
+    looks = rows.take(tray).with_columns(
         of=tray,
         successes=np.column_stack(counts)[:, order].ravel(),
         day=np.tile(days[order], len(rows)),
     )
-    return looks.beside(date=np.tile(dates[order], len(rows))) if present(dates).all() else looks
+    return (
+        looks.with_columns(date=np.tile(dates[order], len(rows)))
+        if is_present(dates).all()
+        else looks
+    )
 
 
 def _heading_times(headings: list[str], layout: Layout) -> tuple[Array, Array]:
@@ -70,20 +74,20 @@ def looks_down(rows: Table, layout: Layout, faults: Faults) -> Table:
     date, day = looks["date"], looks["day"]
     starts = firsts(looks["lot"], looks["tray_code"])
     # The same label a year on, or with its days or its count starting over, is another tray.
-    starts[1:] |= date[:-1] < words.year_before(date[1:])
+    starts[1:] |= date[:-1] < parse.year_before(date[1:])
     starts[1:] |= (date[:-1] < date[1:]) & (day[1:] != BLANK) & (day[1:] <= day[:-1])
     if layout.cumulative:
         falls = (np.diff(looks["successes"]) < 0) & (looks["successes"][1:] != BLANK)
         starts[1:] |= falls & (np.diff(date) > np.timedelta64(LONGEST_TEST, "D"))
     faults.add(
         looks["row"],
-        date[starts][np.cumsum(starts) - 1] < words.year_before(date),
+        date[starts][np.cumsum(starts) - 1] < parse.year_before(date),
         lambda _: (
             "is over a year after its tray's first look. If these are retests, use --separate"
         ),
     )
     alone = starts & lasts(starts)
-    timeless = ((~present(date)) if present(date).any() else (day == BLANK)) & ~alone
+    timeless = ((~is_present(date)) if is_present(date).any() else (day == BLANK)) & ~alone
     faults.add(
         looks["row"], timeless, lambda _: "has no date or day to place it among its tray's looks"
     )
@@ -95,20 +99,20 @@ def looks_down(rows: Table, layout: Layout, faults: Faults) -> Table:
             "are two trays, name each column that tells them apart with --tray"
         ),
     )
-    return looks.beside(of=np.cumsum(starts) - 1)
+    return looks.with_columns(of=np.cumsum(starts) - 1)
 
 
 def seeds_summed(rows: Table, layout: Layout) -> Table:
     """A row for each seed, or for `weight` seeds that did alike."""
     weight = rows["weight"] if layout.weight else np.ones(len(rows), np.int64)
-    rows = rows.beside(successes=rows["successes"] * weight, trials=weight).take(weight > 0)
+    rows = rows.with_columns(successes=rows["successes"] * weight, trials=weight).take(weight > 0)
     rows = rows.take(np.lexsort((rows["tray_code"], rows["date"].view(np.int64), rows["lot"])))
     starts = firsts(rows["lot"], rows["date"].view(np.int64), rows["tray_code"])
     batch, size = np.cumsum(starts) - 1, int(starts.sum())
     summed = {
         name: sums(rows[name].clip(0, 10**10), batch, size) for name in ("successes", "trials")
     }
-    return rows.take(starts).beside(**summed)
+    return rows.take(starts).with_columns(**summed)
 
 
 def open_marks(looks: Table, layout: Layout, across: bool) -> Array:
@@ -118,7 +122,7 @@ def open_marks(looks: Table, layout: Layout, across: bool) -> Array:
     if layout.final_day is not None:
         day = looks["day"]
         if (day == BLANK).all():
-            if not present(looks["date"]).all():
+            if not is_present(looks["date"]).all():
                 raise InputError("--final-day needs to know each look's day. Name it with --day.")
             day = (looks["date"] - looks["date"][starts][tray]).astype(np.int64)
         return ~np.isin(tray, tray[counted & (day >= layout.final_day)])
@@ -145,8 +149,8 @@ def running_totals(looks: Table, layout: Layout, across: bool, faults: Faults) -
     hint = " Are the counts running totals (--cumulative)?" * layout.partial
     faults.add(
         looks["row"],
-        ~words.is_count(so_far, sown),
-        lambda at: words.why_no_count(so_far[at], sown[at]) + hint,
+        ~parse.is_count(so_far, sown),
+        lambda at: parse.why_no_count(so_far[at], sown[at]) + hint,
     )
 
     def reason(at: int) -> str:
@@ -159,7 +163,7 @@ def running_totals(looks: Table, layout: Layout, across: bool, faults: Faults) -
 
     slipped = (np.diff(so_far, prepend=0) < 0) | firsts(sown)
     faults.add(looks["row"], slipped & ~starts, reason)
-    return looks.beside(successes=so_far, trials=sown)
+    return looks.with_columns(successes=so_far, trials=sown)
 
 
 def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
@@ -167,7 +171,7 @@ def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
     starts = firsts(looks["of"])
     ends, tray = lasts(starts), np.cumsum(starts) - 1
     day, numbered = repeated(None, len(looks)), looks["day"] != BLANK
-    looks = looks.beside(
+    looks = looks.with_columns(
         day=np.where(numbered, looks["day"], day) if numbered.any() else day, of=tray
     )
     trail, notes = repeated(None, int(starts.sum())), looks.only("note").take(ends)["note"]
@@ -176,10 +180,10 @@ def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
         marks, bounds = look_marks(looks.take(several)), np.flatnonzero(starts[several]).tolist()
         pieces = itertools.pairwise([*bounds, len(marks)])
         trail[tray[several & starts]] = objects([" ".join(marks[a:b]) for a, b in pieces])
-        noted = present(looks["note"])
+        noted = is_present(looks["note"])
         notes[tray[noted]] = looks["note"][noted]  # the newest note stands
     kept = ("of", "row", "lot", "tray", "date", "day", "successes", "trials", "open", "export_id")
-    trays = looks.only(*kept).take(ends).beside(note=notes, looks=trail)
+    trays = looks.only(*kept).take(ends).with_columns(note=notes, looks=trail)
     trays = trays.take(np.argsort(looks["row"][starts], kind="stable"))
     return trays, looks.only("of", "row", "date", "day", "successes", "note").take(~ends)
 
@@ -196,7 +200,7 @@ def look_marks(looks: Table) -> list[str]:
 def follows(earlier: Row, later: Row) -> bool:
     """Whether the dates, or else the days, let one be a later look at the other's tray."""
     if earlier["date"] and later["date"]:
-        a_year_back = words.year_before(np.array(later["date"], "M8[D]"))
+        a_year_back = parse.year_before(np.array(later["date"], "M8[D]"))
         return bool(a_year_back <= earlier["date"] <= later["date"])
     return None in (earlier["day"], later["day"]) or bool(earlier["day"] <= later["day"])
 

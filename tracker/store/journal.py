@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select, true
 
-from tracker.model import events, names, words
+from tracker.model import events, names, parse
 from tracker.model.events import KIND_NAMES, Draft, LotEvent, Write
 from tracker.model.fold import State
 from tracker.model.table import plain_values
@@ -108,7 +108,7 @@ class Journal:
             return State([], events.batch_events([]))
         try:
             rows = read_columns(self.connection, types, _listed(lots))
-            if not words.is_count(rows["successes"], rows["trials"]).all():
+            if not parse.is_count(rows["successes"], rows["trials"]).all():
                 raise ValueError
         except _UNREADABLE:
             raise self.database.damaged("a batch event cannot be read") from None
@@ -170,5 +170,5 @@ def _lots(draft: Draft) -> Iterable[Block]:
 def _batches(draft: Draft) -> Iterable[Block]:
     for start in range(0, len(draft.batches), BLOCK):
         block = draft.batches.take(slice(start, start + BLOCK))
-        block = block.beside(type=KIND_NAMES[block["type"]])
+        block = block.with_columns(type=KIND_NAMES[block["type"]])
         yield {column.name: plain_values(block[column.name]) for column in batch_events.c}

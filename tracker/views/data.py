@@ -11,7 +11,7 @@ import orjson
 
 from tracker.model.table import Array, Table, plain_values
 from tracker.result import Result, shown_fields
-from tracker.sheets.cells import shielded
+from tracker.sheets.cells import escape_formula
 
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]').search  # some spreadsheets split at ; or a tab as well
 
@@ -43,7 +43,7 @@ def _csv_cells(column: Array) -> list[bytes]:
 def _csv_cell(value: Any) -> bytes:
     if not isinstance(value, str):
         return b"" if value is None else str(value).lower().encode()
-    text = shielded(value)
+    text = escape_formula(value)
     return ('"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES(text) else text).encode()
 
 

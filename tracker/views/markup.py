@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
+from tracker.views import page
 from tracker.views.blocks import Block, Listing, Paste, Title, gap_notice, inert
-from tracker.views.pages import page
 
 
 def as_html(result: object) -> str:

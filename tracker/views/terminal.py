@@ -2,13 +2,13 @@
 
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from tracker.model import figures
+from tracker.views import page
 from tracker.views.blocks import (
     ROUTE_MARKS,
     Block,
@@ -20,7 +20,6 @@ from tracker.views.blocks import (
     gap_notice,
     inert,
 )
-from tracker.views.pages import page
 
 _COLOURS = (34, 33, 35, 31, 36, 32)
 _CHART_ROWS = 13
@@ -82,9 +81,9 @@ def _wrapped(text: str, width: int, indent: str = "") -> list[str]:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(
-        (unicodedata.east_asian_width(c) in "WF") + (not unicodedata.combining(c)) for c in text
-    )
+    from wcwidth import wcswidth  # only here, to spare plain text its loading time
+
+    return wcswidth(text)
 
 
 def _table(listing: Listing, screen: Screen) -> Iterator[str]:

@@ -23,7 +23,7 @@ def route_names(replay: Replay) -> list[str]:
     return numbered(names)
 
 
-def routes(replay: Replay) -> Page:
+def replay(replay: Replay) -> Page:
     routes, evidence = replay.routes, replay.evidence
     marks = [ROUTE_MARKS[place % len(ROUTE_MARKS)] for place in range(len(routes))]
     names = [f"{mark} {name}" for mark, name in zip(marks, route_names(replay), strict=True)]

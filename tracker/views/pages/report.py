@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from tracker.analysis.report import Report
 from tracker.errors import command
 from tracker.result import Result
+from tracker.views import page
 from tracker.views.blocks import Block, Page, Paste, Title
-from tracker.views.pages import page, phrases
-from tracker.views.pages.decisions import verdict_sentence
+from tracker.views.pages import phrases
 from tracker.views.pages.replay import conclusion
+from tracker.views.pages.verdicts import verdict_sentence
 
 
 def answer(report: Report) -> Page:
@@ -55,7 +56,7 @@ def sections(report: Report) -> Iterator[tuple[str, list[Block]]]:
         )
 
 
-def whole(report: Report) -> Page:
+def report(report: Report) -> Page:
     yield Title(report.evidence.title)
     yield from answer(report)
     for title, blocks in sections(report):

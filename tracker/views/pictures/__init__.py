@@ -7,8 +7,3 @@ try:
     import vl_convert  # noqa: F401
 except ImportError:
     raise missing_extra("plot", "A picture or a report") from None
-
-from tracker.views.pictures.files import save_picture
-from tracker.views.pictures.panels import chart_of
-
-__all__ = ["chart_of", "save_picture"]

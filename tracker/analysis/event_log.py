@@ -19,7 +19,7 @@ from tracker.model.events import (
     Write,
 )
 from tracker.model.fold import State, batch_keys
-from tracker.model.table import Array, Row, Table, objects, present, repeated
+from tracker.model.table import Array, Row, Table, is_present, objects, repeated
 from tracker.model.terms import Terms
 from tracker.result import Result
 
@@ -28,7 +28,7 @@ _OF_A_LOT = ("prior", "target", "rivals", "undoes")
 
 
 @dataclass(frozen=True)
-class Story(Result):
+class EventLog(Result):
     rows_field = "events"
 
     events: Table
@@ -70,7 +70,9 @@ def story(
     def about(name: str) -> Array:
         return objects([getattr(write, name) for write in writes])[places]
 
-    return Table(event=events["event"], recorded=about("recorded"), by=about("author")).beside(
+    return Table(
+        event=events["event"], recorded=about("recorded"), by=about("author")
+    ).with_columns(
         **events.columns,
         why=about("why"),
         file=about("file"),
@@ -137,12 +139,12 @@ def _changes(before: Row, now: Row) -> str:
 def _batch_events(state: State, places: Array) -> Table:
     events = state.batch_events.take(places)
     nothing = repeated(None, len(events))
-    events = Table(day=nothing, row=nothing).beside(**events.columns)
+    events = Table(day=nothing, row=nothing).with_columns(**events.columns)
     counts = zip(*(events[key].tolist() for key in _OF_A_BATCH[:3]), strict=True)
     text = objects([f"batch {batch}: {successes}/{trials}" for batch, successes, trials in counts])
     # That is all there is to say of most events. The others are told one by one.
     earlier = _earlier(state)[places]
-    plain = (events["type"] == Kind.batch_counted) & ~present(events["tray"]) & (earlier < 0)
+    plain = (events["type"] == Kind.batch_counted) & ~is_present(events["tray"]) & (earlier < 0)
     befores = state.batch_events.take(earlier[~plain])
     text[~plain] = objects(list(_batch_words(events.take(~plain), befores, earlier[~plain] >= 0)))
 
@@ -150,7 +152,7 @@ def _batch_events(state: State, places: Array) -> Table:
     keys = np.array([event.lot << 40 | event.event for event in state.lot_events], np.int64)
     order = np.argsort(keys)
     named = order[np.searchsorted(keys, events["lot"] << 40 | events["event"], sorter=order) - 1]
-    return events.beside(
+    return events.with_columns(
         lot=objects([event.name for event in state.lot_events])[named],
         type=KIND_NAMES[events["type"]],
         text=text,

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tracker import Beta, InputError, Lot
-from tracker.model import names, priors, words
+from tracker.model import names, parse, priors
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
 
@@ -51,19 +51,19 @@ texts = st.text(max_size=20) | st.lists(st.sampled_from(pieces), max_size=8).map
 @given(texts)
 def test_any_text_is_read_or_refused(text):
     with suppress(InputError):
-        successes, trials = words.count(text)
+        successes, trials = parse.count(text)
         assert 0 <= successes <= trials <= 10**9 and trials
     with suppress(InputError):
-        assert 0 < words.rate(text) < 1
+        assert 0 < parse.rate(text) < 1
     with suppress(InputError):
         assert 0.001 <= priors.prior(text).shapes.alpha <= 1e9
     with suppress(InputError):
-        assert words.name(text).encode().strip()
+        assert parse.name(text).encode().strip()
     with suppress(InputError):
-        assert isinstance(words.date(text), dt.date)
-    for parse in (cells.whole, cells.day, cells.seed):
+        assert isinstance(parse.date(text), dt.date)
+    for read in (cells.whole, cells.day, cells.seed):
         with suppress(InputError):
-            assert (parse(text) or 0) >= 0
+            assert (read(text) or 0) >= 0
     with suppress(InputError):
         assert 0 <= (cells.share(text, 100) or [0])[0] <= 1
     with suppress(InputError):
@@ -72,8 +72,8 @@ def test_any_text_is_read_or_refused(text):
 
 @given(st.text())
 def test_shielding_a_formula_is_reversible(text):
-    assert cells.unshielded(cells.shielded(text)) == text
-    assert not cells.shielded(text).startswith(tuple("=+-@\t\r"))
+    assert cells.unescape_formula(cells.escape_formula(text)) == text
+    assert not cells.escape_formula(text).startswith(tuple("=+-@\t\r"))
 
 
 @pytest.mark.parametrize(
@@ -115,12 +115,12 @@ def test_a_bad_prior_is_refused(typed):
 @pytest.mark.parametrize("typed", ["21/20", "0/0", "2.5/10", "70%", "-1/5", "14", (1.5, 2), None])
 def test_a_bad_count_is_refused_with_an_example(typed):
     with pytest.raises(InputError, match="/20"):
-        words.count(typed)
+        parse.count(typed)
 
 
 def test_a_bare_80_is_no_rate():
     with pytest.raises(InputError, match="Did you mean 80%"):
-        words.rate("80")
+        parse.rate("80")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
-"""The pages of the commands that record, and of `events` and `verify`."""
+"""The pages of `events`, and of the commands that record."""
 
 import datetime as dt
 from typing import TYPE_CHECKING
 
 from tracker.analysis.description import Description
-from tracker.analysis.story import Receipt, Story, event_span
+from tracker.analysis.event_log import EventLog, Receipt, event_span
 from tracker.errors import plural
 from tracker.model.events import LOT_OPENED, Kind
 from tracker.model.table import Row
@@ -13,12 +13,12 @@ from tracker.views.blocks import Line, Page, listing
 from tracker.views.pages import phrases
 
 if TYPE_CHECKING:
-    from tracker.store.integrity import Verified
+    pass
 
 _MOST_TOLD = 12
 
 
-def events(story: Story) -> Page:
+def event_log(story: EventLog) -> Page:
     def line(event: Row) -> Line:
         when = event["recorded"][:16].replace("T", " ")
         return Line(
@@ -84,9 +84,3 @@ def _standing(lot: Description, just_opened: bool) -> Page:
             yield "This prior alone would settle the target before any count. Is it really so sure?"
     if lot.disagreement:
         yield f"{phrases.disagreement(lot.disagreement)} See `tracker decide`."
-
-
-def verified(result: "Verified") -> Page:
-    yield f"{result.ledger} is sound: {plural(result.events, 'event')}, each as it was written."
-    if result.hash:
-        yield f"Newest hash: {result.hash}"

@@ -24,7 +24,9 @@ _HOVER = [
 
 def _points(route: Route, name: str, most: int) -> list[Row]:
     kept = thinned(route.steps["mean"], most)
-    steps = route.steps.beside(seen=route.seen, won=np.cumsum(route.steps["successes"])).take(kept)
+    steps = route.steps.with_columns(seen=route.seen, won=np.cumsum(route.steps["successes"])).take(
+        kept
+    )
     return [
         {
             "name": name,
@@ -38,7 +40,11 @@ def _points(route: Route, name: str, most: int) -> list[Row]:
     ]
 
 
-def replay_panels(replay: Replay, playing: bool = False) -> list[Chart]:
+def replay(result: Replay) -> list[Chart]:
+    return _panels(result, playing=False)
+
+
+def _panels(replay: Replay, playing: bool) -> list[Chart]:
     """If `playing`, only what has happened by the trial that the parameter `upto` names."""
     names, trials, final = route_names(replay), replay.evidence.trials, replay.routes[0].final
     most = min(600, 3000 // len(names) + 24)
@@ -122,6 +128,6 @@ def classroom(replay: Replay) -> Chart:
     note = "Drag the slider back to 0, then step on with the arrow keys."
     slider = alt.binding_range(min=0, max=trials, step=1, name="Trials seen ")
     return alt.hconcat(
-        *replay_panels(replay, playing=True),
+        *_panels(replay, playing=True),
         panel([scaffold, moving], "Each route's posterior so far", note, width=420),
     ).add_params(alt.param(name="upto", value=trials, bind=slider))

@@ -1,64 +1,17 @@
-"""The pictures of `decide`, `predict`, `compare` and `lots`."""
+"""The pictures of `predict` and `compare`."""
 
 import altair as alt
 
 from tracker.analysis.curves import binned, sowing_curve
-from tracker.analysis.evidence import Evidence
 from tracker.analysis.forecasts import Comparison, Forecast, Sowing
-from tracker.analysis.overview import ATTENTION, Overview
-from tracker.analysis.pooling import Footing
-from tracker.analysis.verdicts import Decision, outlook_curve
-from tracker.errors import InputError
 from tracker.model import figures, limits
 from tracker.model.table import Row
-from tracker.views.pages.decisions import verdict_sentence
 from tracker.views.pictures import style
-from tracker.views.pictures.style import BLUE, GREY, INK, ORANGE, PINK, RED, SKY, Chart, data, panel
-
-_MOST_LOTS = 60
-
-
-def _chance_axis(title: str) -> alt.Y:
-    return alt.Y("chance:Q", title=title, scale=alt.Scale(domain=[0, 1]))
+from tracker.views.pictures.style import BLUE, GREY, INK, ORANGE, Chart, data, panel
+from tracker.views.pictures.verdicts import _bases, _chance_axis
 
 
-def _bases(name: str, evidence: Evidence, footing: Footing) -> list[Row]:
-    posteriors, rows = footing.posteriors(evidence.prior), []
-    for basis, posterior in posteriors.items():
-        low, high = posterior.interval(evidence.scope.level)
-        label = f"{name}, {basis}" if len(posteriors) > 1 else name
-        rows.append(
-            {"name": name, "label": label, "low": low, "mean": posterior.mean, "high": high}
-        )
-    return rows
-
-
-def decide_panels(decision: Decision) -> list[Chart]:
-    evidence, name = decision.evidence, style.short(decision.evidence.title)
-    if not len(decision.more):
-        rows, colour = _bases(name, evidence, decision.footing), {"color": alt.value(BLUE)}
-        level, target = evidence.scope.level, evidence.terms.target
-        return [style.forest(rows, colour, level, target, verdict_sentence(decision))]
-    curve = outlook_curve(decision)
-    names = ["accept", "reject"]
-    rows = [
-        {"name": end, "trials": row["trials"], "chance": row[end]} for row in curve for end in names
-    ]
-    x = style.whole_axis("trials", "Further trials", 0, int(curve["trials"].max()))
-    lines = (
-        data(rows)
-        .mark_line()
-        .encode(
-            x=x,
-            y=_chance_axis("Chance of that verdict"),
-            tooltip=["trials:Q", "chance:Q"],
-            **style.series(names, [BLUE, RED]),
-        )
-    )
-    return [panel([lines], "Would more trials settle it?", f"{name}. {verdict_sentence(decision)}")]
-
-
-def forecast_panels(forecast: Forecast) -> list[Chart]:
+def forecast(forecast: Forecast) -> list[Chart]:
     answers, panels = forecast.each_answer("expected", "low", "high", "pmf"), []
     level = figures.percent(forecast.evidence.scope.level)
     for each in answers:
@@ -101,7 +54,7 @@ def forecast_panels(forecast: Forecast) -> list[Chart]:
     return panels
 
 
-def sowing_panels(sowing: Sowing) -> list[Chart]:
+def sowing(sowing: Sowing) -> list[Chart]:
     evidence = sowing.evidence
     answers = [each for each in sowing.answers or list(sowing.rows)[:1] if each["sow"]]
     most = max((each["sow"] for each in answers), default=limits.FORECAST_TRIALS)
@@ -142,7 +95,7 @@ def sowing_panels(sowing: Sowing) -> list[Chart]:
     return [panel(layers, f"How many to sow for {sowing.want:,}", note)]
 
 
-def compare_panels(result: Comparison) -> list[Chart]:
+def comparison(result: Comparison) -> list[Chart]:
     names = style.labels([result.first, result.second])
     rows = [
         row
@@ -154,22 +107,3 @@ def compare_panels(result: Comparison) -> list[Chart]:
         note = f"The first is higher with probability {figures.chance(result.p_first_higher)}."
     colours = style.series(names, dashed=False, legend=False)
     return [style.forest(rows, colours, result.evidence[0].scope.level, None, note)]
-
-
-def lots_panels(result: Overview) -> list[Chart]:
-    lots = result.by_attention().take(slice(_MOST_LOTS))
-    if not len(lots):
-        raise InputError("There are no lots to draw. Open one with: tracker new LOT")
-    rows = []
-    for name, lot in zip(style.labels(lots["lot"].tolist()), lots, strict=True):
-        label = f"{name} ({lot['verdict']})" if lot["verdict"] else name
-        rows.append(
-            {key: lot[key] for key in ("low", "mean", "high")}
-            | {"label": label, "name": str(lot["verdict"])}
-        )
-    palette = [PINK, RED, ORANGE, SKY, BLUE, GREY]
-    colours = style.series(list(map(str, ATTENTION)), palette, dashed=False, legend=False)
-    notes = ["Every batch of each lot, pooled."]
-    if len(lots) < len(result.lots):
-        notes.append(f"The {len(lots)} of {len(result.lots):,} lots that most need attention.")
-    return [style.forest(rows, colours, result.scope.level, None, *notes)]

@@ -1,50 +1,15 @@
-"""The pages of `history`, `show` and `sensitivity`."""
+"""The page of `show`."""
 
 from tracker.analysis.description import Description, Summary, TargetOdds
-from tracker.analysis.history import History
-from tracker.analysis.sensitivity import Sensitivity
 from tracker.model import figures
-from tracker.model.beta import Beta, shape_text
+from tracker.model.beta import shape_text
 from tracker.model.figures import chance, rate
-from tracker.model.table import Row
 from tracker.model.terms import Target
-from tracker.views.blocks import Line, Listing, Page, Span, Title, listing
+from tracker.views.blocks import Line, Listing, Page, Title
 from tracker.views.pages import phrases
 
 
-def history(history: History) -> Page:
-    evidence, last = history.evidence, history.steps[-1]
-    level, target = figures.percent(evidence.scope.level), evidence.terms.target
-
-    def line(step: Row) -> Line:
-        cells = [
-            f"{step['batch'] or ''}{'*' * step['amended']}",
-            str(step["date"] or "") if step["batch"] else "prior",
-            step["tray"] or "",
-            phrases.count(step),
-            figures.seen(step["successes"], step["trials"]),
-            str(Beta(step["alpha"], step["beta"])),
-            rate(step["mean"]),
-            figures.interval(step["low"], step["high"], "-"),
-        ]
-        return Line(cells, Span(step["low"], step["mean"], step["high"]), step["note"])
-
-    yield from phrases.heading(evidence)
-    headings = [">#", "date", "tray", ">count", ">seen", "posterior", ">mean", f"{level} interval"]
-    yield listing(headings, history.steps, line, spare=["seen"])
-    if history.steps["amended"].any():
-        yield "* amended: `tracker events` says from what, when and why."
-    yield (
-        f"Posterior mean {rate(last['mean'])}, {level} credible interval "
-        f"{figures.interval(last['low'], last['high'])}."
-    )
-    if target:
-        yield phrases.probability(target, target.chance(last["alpha"], last["beta"]))
-    yield from phrases.doubts(evidence)
-    yield from phrases.open_trays(evidence)
-
-
-def show(shown: Description) -> Page:
+def description(shown: Description) -> Page:
     evidence = shown.evidence
     if shown.lot is None and not shown.batches:
         yield Title(f"The prior {evidence.terms.prior}")
@@ -119,37 +84,3 @@ def _odds(odds: TargetOdds, has_counts: bool) -> Page:
             "the Bayes factor for meeting it is "
             f"{factor if odds.bayes_factor is None else figures.amount(odds.bayes_factor)}."
         )
-
-
-def sensitivity(result: Sensitivity) -> Page:
-    evidence, target = result.evidence, result.evidence.terms.target
-    lines = []
-    for each in result.readings:
-        prior, posterior = each.prior, each.posterior
-        cells = [
-            each.name + "*" * each.chosen_after_data,
-            str(posterior.shapes),
-            rate(posterior.mean),
-            figures.interval(posterior.low, posterior.high, "-"),
-            "" if each.probability is None else chance(each.probability),
-        ]
-        weights = str(prior.shapes)
-        if evidence.trials:
-            observed = evidence.successes / evidence.trials
-            weights += f": {compromise(each.prior_weight, prior.mean, observed, posterior.mean)}"
-        lines.append(Line(cells, Span(posterior.low, posterior.mean, posterior.high), weights))
-    yield from phrases.heading(evidence)
-    headings = ["prior", "posterior", ">mean", f"{figures.percent(evidence.scope.level)} interval"]
-    yield Listing([*headings, f">P({target})"], lines, mark=target.rate if target else None)
-    if evidence.trials:
-        yield "Under each row: weight x prior mean + weight x observed rate = posterior mean."
-    if any(each.chosen_after_data for each in result.readings):
-        yield "* chosen after the first count was seen."
-    yield f"The posterior mean {figures.span([rate(mean) for mean in result.mean_range])}."
-    if result.probability_range:
-        chances = [chance(each) for each in result.probability_range]
-        yield f"The probability of a rate {target} {figures.span(chances)}."
-    yield result.tipping_text
-    yield from phrases.doubts(evidence)
-    yield Title("For a report")
-    yield result.text

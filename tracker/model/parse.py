@@ -5,9 +5,9 @@ import math
 import operator
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from tracker.errors import InputError, quoted
 from tracker.model import limits
 from tracker.model.table import Array
 
-CountLike = str | tuple[int, int]
+CountLike = str | tuple[int, int] | int
 RateLike = str | float
 DateLike = str | dt.date
+_BETWEEN_COUNTS = re.compile(r"(?i)[,;]|(?:(?<=\d)|(?<=pass|fail))\s+(?=[\d+]|pass|fail)")
 
 
 class Count(NamedTuple):
@@ -46,12 +47,18 @@ def why_no_count(successes: int, trials: int) -> str:
 
 
 def count(typed: CountLike) -> Count:
+    """A count such as "14/20" or (14, 20), or one trial: "pass" or "fail", 1 or 0."""
+    if isinstance(typed, str):
+        if (word := typed.strip().lower()) in ("pass", "fail"):
+            return Count(int(word == "pass"), 1)
+    elif isinstance(typed, int | float | np.number | np.bool_) and typed in (0, 1):
+        return Count(int(typed), 1)
     try:
         if isinstance(typed, str):
             parts = re.fullmatch(r"\s*(-?\d{1,99})\s*(?:/|of)\s*(-?\d{1,99})\s*", typed)
             found = Count(*map(int, parts.groups() if parts else ()))
         else:
-            found = Count(*map(operator.index, typed))
+            found = Count(*map(operator.index, cast(Any, typed)))
     except TypeError:
         raise InputError(
             f"{quoted(typed)} is not a count. Give germinated/sown in whole numbers, as in 14/20."
@@ -63,7 +70,7 @@ def count(typed: CountLike) -> Count:
 
 def split_counts(line: str) -> list[str]:
     """The counts on a line, whether commas or spaces part them."""
-    return [part for part in re.split(r"[,;]|(?<=\d)\s+(?=[\d+])", line) if part.strip()]
+    return [part for part in _BETWEEN_COUNTS.split(line) if part.strip()]
 
 
 def counts(typed: str | Iterable[CountLike]) -> list[Count]:
@@ -82,6 +89,12 @@ def rate(typed: RateLike, what: str = "A rate") -> float:
             f"{what} lies between 0 and 1, as in 0.8 or 80%; {quoted(typed)} does not.{hint}"
         )
     return value
+
+
+def one_of(typed: object, known: Sequence[str], what: str) -> str:
+    if (word := str(typed).strip().lower()) not in known:
+        raise InputError(f"{quoted(typed)} is not {what}. Choose from {', '.join(known)}.")
+    return word
 
 
 def whole(typed: Any, what: str, most: int | None = None, least: int = 1) -> int:

@@ -1,15 +1,14 @@
-"""The pages of `import` and `export`."""
+"""The page of `import`."""
 
 from tracker.errors import plural, quoted
 from tracker.model import figures
 from tracker.model.table import Array, Row
-from tracker.sheets.export import Export
-from tracker.sheets.plan import Import
+from tracker.sheets.plan import ImportSummary
 from tracker.views.blocks import Line, Page, Title, listing
 from tracker.views.pages import phrases
 
 
-def imported(result: Import) -> Page:
+def import_summary(result: ImportSummary) -> Page:
     def line(lot: Row) -> Line:
         seen = figures.seen(lot["successes"], lot["trials"])
         cells = [lot["lot"], "new" * lot["new"], f"{lot['batches']:,}", phrases.count(lot), seen]
@@ -47,7 +46,7 @@ def _row_numbers(rows: Array) -> str:
     return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:20]))}{more}"
 
 
-def _outcome(result: Import) -> str:
+def _outcome(result: ImportSummary) -> str:
     changes = {
         "added": result.added,
         "moved on": result.moved_on,
@@ -62,13 +61,4 @@ def _outcome(result: Import) -> str:
         f"Dry run, so nothing was stored. Batches: {said}."
         if result.dry_run
         else f"Batches: {said}."
-    )
-
-
-def export(result: Export) -> Page:
-    headings = list(result.rows.columns)[:-1]
-    yield listing(
-        headings,
-        result.rows,
-        lambda row: Line(["" if row[h] is None else str(row[h]) for h in headings]),
     )

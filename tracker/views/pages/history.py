@@ -1,0 +1,41 @@
+"""The page of `history`."""
+
+from tracker.analysis.history import History
+from tracker.model import figures
+from tracker.model.beta import Beta
+from tracker.model.figures import rate
+from tracker.model.table import Row
+from tracker.views.blocks import Line, Page, Span, listing
+from tracker.views.pages import phrases
+
+
+def history(history: History) -> Page:
+    evidence, last = history.evidence, history.steps[-1]
+    level, target = figures.percent(evidence.scope.level), evidence.terms.target
+
+    def line(step: Row) -> Line:
+        cells = [
+            f"{step['batch'] or ''}{'*' * step['amended']}",
+            str(step["date"] or "") if step["batch"] else "prior",
+            step["tray"] or "",
+            phrases.count(step),
+            figures.seen(step["successes"], step["trials"]),
+            str(Beta(step["alpha"], step["beta"])),
+            rate(step["mean"]),
+            figures.interval(step["low"], step["high"], "-"),
+        ]
+        return Line(cells, Span(step["low"], step["mean"], step["high"]), step["note"])
+
+    yield from phrases.heading(evidence)
+    headings = [">#", "date", "tray", ">count", ">seen", "posterior", ">mean", f"{level} interval"]
+    yield listing(headings, history.steps, line, spare=["seen"])
+    if history.steps["amended"].any():
+        yield "* amended: `tracker events` says from what, when and why."
+    yield (
+        f"Posterior mean {rate(last['mean'])}, {level} credible interval "
+        f"{figures.interval(last['low'], last['high'])}."
+    )
+    if target:
+        yield phrases.probability(target, target.chance(last["alpha"], last["beta"]))
+    yield from phrases.doubts(evidence)
+    yield from phrases.open_trays(evidence)

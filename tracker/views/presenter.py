@@ -1,0 +1,26 @@
+"""What a result calls on to show itself. The API hands this to every result."""
+
+import os
+from typing import Any
+
+from tracker.views.terminal import as_text
+
+
+class Presenter:
+    def text(self, result: object) -> str:
+        return as_text(result)
+
+    def html(self, result: object) -> str:
+        from tracker.views.markup import as_html
+
+        return as_html(result)
+
+    def chart(self, result: object) -> Any:
+        from tracker.views.pictures.panels import chart_of
+
+        return chart_of(result)
+
+    def save(self, result: object, file: str | os.PathLike[str]) -> None:
+        from tracker.views.pictures.files import save_picture
+
+        save_picture(result, file)
