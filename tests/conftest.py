@@ -5,6 +5,7 @@ import shlex
 import uuid
 
 import pytest
+from browser import chromium, visit  # noqa: F401
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from sqlalchemy import NullPool, create_engine, make_url

@@ -1,17 +1,17 @@
-"""Every picture, and the pages in a real browser."""
+"""Every picture, and the files that pictures are saved in."""
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import vl_convert
+from support import refused
 
 from tracker import Lot
 
-HOSTILE = "</script><b id=loud>種子 & 'co\" ${x} \x07"
 AGEING = "25/25,39/41,26/42,7/42,0/42"
 
 
@@ -24,7 +24,7 @@ def picture_text(result):
 def test_each_picture_says_what_it_shows(meridian):
     lot, dying = meridian.lot("lot-meridian"), Lot.from_counts(AGEING, above=0.4)
     for result, saying in [
-        (lot.history(), "after batch 2"),
+        (lot.history(), "batch 2: Beta(28, 16)"),
         (lot.show(), "median 0.6384"),
         (lot.replay(), "lowest 0.1111"),
         (lot.sensitivity(), "skeptical: 0.5000"),
@@ -86,15 +86,6 @@ def test_the_reports_own_command_makes_it_again(cli, meridian):
     assert first == again
 
 
-def test_a_million_steps_keep_the_dip_and_the_end_in_a_small_page():
-    Lot.from_counts("600000/1000000").replay(
-        ["adversarial", "shuffle", "flattering"], "seeds", 1
-    ).plot("out.html")
-    page = Path("out.html").read_text("utf-8")
-    assert len(page.encode()) < 3_000_000
-    assert "Beta(2, 400002)" in page and "Beta(600002, 400002)" in page
-
-
 def test_without_the_extra_the_message_says_how_to_get_it():
     script = "import sys; sys.modules['altair'] = None; from tracker.cli import main; main()"
     done = subprocess.run(
@@ -105,64 +96,51 @@ def test_without_the_extra_the_message_says_how_to_get_it():
     assert done.returncode == 1 and 'pip install ".[plot]"' in done.stderr
 
 
-@pytest.fixture
-def visit(lacking):
-    """Opens a page, which must ask for nothing else and raise no error."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        lacking("no browser: install Chromium to test the pages")
-    from playwright.sync_api import sync_playwright
+def marks(result, kind):
+    """The marks of one kind as they are drawn, with the height of the frame that holds them."""
+    found = []
 
-    troubles = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on(
-            "request", lambda asked: asked.is_navigation_request() or troubles.append(asked.url)
-        )
-        yield lambda name: (page.goto(Path(name).absolute().as_uri()), page)[1]
-        assert page.locator("#loud").count() == 0
-    assert troubles == []
+    def search(node, height):
+        for item in node.get("items", []):
+            if node.get("marktype") == kind and node["role"] == "mark":
+                found.append(item | {"frame": height})
+            search(item, item.get("height") or height)
 
-
-def test_the_classroom_page_plays(visit):
-    Lot.from_counts("14/20,12/20", name=HOSTILE).replay(["adversarial", "flattering"]).plot(
-        "class.html"
+    search(
+        vl_convert.vegalite_to_scenegraph(result.chart().to_dict(validate=False))["scenegraph"], 0
     )
-    page = visit("class.html")
-
-    def drawn_at(trials):
-        page.locator("input[type=range]").fill(str(trials))
-        page.wait_for_function(
-            "n => document.querySelectorAll('.mark-symbol.role-mark path').length < 2 * n + 8",
-            arg=trials,
-        )
-        page.evaluate("() => new Promise(requestAnimationFrame)")
-        lines = [
-            each.get_attribute("d") for each in page.locator(".mark-line.role-mark path").all()
-        ]
-        return lines[:2], lines[2:]
-
-    (paths, densities), (early_paths, early_densities) = drawn_at(40), drawn_at(14)
-    assert [path.count("L") for path in paths + early_paths] == [40, 40, 14, 14]
-    assert densities[0] == densities[1] and early_densities[0] != early_densities[1]
-    page.locator(".mark-symbol.role-mark path").nth(14).hover(force=True)
-    page.wait_for_selector("#vg-tooltip-element.visible")
-    assert "0/14" in (told := page.inner_text("#vg-tooltip-element")) and "Beta(2, 16)" in told
-    assert "</script><b id=loud>" in page.text_content("#chart")
+    return found
 
 
-def test_the_report_fits_a_phone_and_text_stays_text(ledger, visit):
-    ledger.new(HOSTILE, above=0.5)
-    ledger.log(HOSTILE, "25/40", note="<i id=loud>")
-    ledger.amend(HOSTILE, 1, "26/40", why="<u id=loud>")
-    ledger.report(HOSTILE, level=0.9).plot("report.html")
-    page = visit("report.html")
-    page.set_viewport_size({"width": 375, "height": 700})
-    text = page.inner_text("body")
-    assert text.splitlines()[2].startswith("Verdict: accept")
-    assert all(
-        part in text for part in ("from 25/40 to 26/40", "<i id=loud>", "--as-of 3 --level 0.9")
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 7
+def test_no_curve_is_cut_off():
+    points = marks(Lot.from_counts("6/10", prior="7,50").show(), "line")
+    assert len({point["stroke"] for point in points}) == 3
+    assert all(0 <= point["y"] <= point["frame"] and 0 <= point["x"] <= 560 for point in points)
+
+
+def test_priors_that_now_agree_are_seen_to_agree():
+    means = [dot["x"] for dot in marks(Lot.from_counts("600/1000").sensitivity(), "symbol")]
+    assert len(means) == 4 and max(means) - min(means) < 0.02 * 560
+
+
+def test_a_file_is_written_whole_or_not_at_all():
+    resource = pytest.importorskip("resource")
+    picture, limits = Lot.from_counts("6/10").show(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    Path("old.svg").write_text("as it was")
+    picture.chart()  # loads the libraries while there is room
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))  # a write fails partway
+    try:
+        for name in ("old.svg", "new.svg"):
+            with refused(f"Cannot write .{name}"):
+                picture.plot(name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {file.name: file.read_text() for file in Path().iterdir()} == {"old.svg": "as it was"}
+
+
+def test_saving_through_a_link_keeps_the_link_and_the_mode():
+    Path("real.svg").touch(0o600)
+    Path("link.svg").symlink_to("real.svg")
+    Lot.from_counts("6/10").show().plot("link.svg")
+    assert Path("link.svg").is_symlink() and Path("real.svg").stat().st_mode & 0o777 == 0o600
+    assert "Beta(8, 6)" in Path("real.svg").read_text("utf-8")

@@ -1,10 +1,12 @@
 """The points that a picture needs."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from tracker.analysis.forecasts import chance_of_enough
+from tracker.analysis.replay import Route
 from tracker.model.beta import Beta, log_density, quantile
 from tracker.model.table import Array, Table
 
@@ -24,6 +26,19 @@ def thinned(path: Array, most: int) -> Array:
     stretches = [(start, path[start:end]) for start, end in pairwise(edges)]
     extremes = [start + pick(part) for start, part in stretches for pick in (np.argmin, np.argmax)]
     return np.unique([0, *extremes, len(path) - 1])
+
+
+def stops(routes: Sequence[Route], most: int) -> Array:
+    """About `most` numbers of trials at which to stop the routes, with every dip and peak."""
+    ends = np.unique(np.concatenate([r.seen[thinned(r.steps["mean"], 600)] for r in routes]))
+    turns = [r.seen[pick(r.steps["mean"])] for r in routes for pick in (np.argmin, np.argmax)]
+    return np.union1d(ends[spaced(len(ends), most)], turns)
+
+
+def counts_at(route: Route, trials: Array) -> Table:
+    """What the route has counted by each number of trials. A step counts once it is complete."""
+    step = np.searchsorted(route.seen, trials, "right") - 1
+    return Table(successes=np.cumsum(route.steps["successes"])[step], trials=route.seen[step])
 
 
 def densities(alpha: Array, beta: Array, points: int) -> tuple[Array, Array]:

@@ -1,10 +1,13 @@
-"""Drawing a page as HTML, for a notebook or the report."""
+"""Drawing a page as HTML, for a notebook or a web page."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from tracker.views import page
 from tracker.views.blocks import Block, Listing, Paste, Title, gap_notice, inert
+
+_NUMBERS = re.compile(r"(Beta|to|[\d\We]){1,36}")  # 68/100, 2026-03-03, Beta(2, 2), 0.5 to 0.8
 
 
 def as_html(result: object) -> str:
@@ -15,9 +18,7 @@ def marked_up(blocks: Iterable[Block]) -> str:
     parts = []
     for block in blocks:
         if isinstance(block, Listing):
-            parts.append(
-                f'<div style="overflow-x:auto"><table>{"".join(_rows(block))}</table></div>'
-            )
+            parts.append(_table(block))
         elif isinstance(block, Title | Paste):
             parts.append(element("h3" if isinstance(block, Title) else "pre", block.text))
         elif isinstance(block, str) and block:
@@ -29,25 +30,34 @@ def element(tag: str, text: str, attributes: str = "") -> str:
     return f"<{tag}{attributes}>{escape(inert(text))}</{tag}>"
 
 
+def _table(listing: Listing) -> str:
+    widths = (max(len(line.cells[p]) for line in listing.lines) + 2 for p in listing.columns())
+    kind = "broad" if sum(widths) > 38 else "slim"  # broad is too wide for a phone
+    rows = "".join(_rows(listing))
+    return f'<div style="overflow-x:auto"><table class="{kind}">{rows}</table></div>'
+
+
 def _rows(listing: Listing) -> Iterator[str]:
     places = listing.columns()
 
-    def row(tag: str, cells: list[str]) -> str:
-        sides = ("right" if listing.headings[place][:1] == ">" else "left" for place in places)
-        pairs = zip(places, sides, strict=True)
-        return f"<tr>{''.join(element(tag, cells[p], _ALIGNED % side) for p, side in pairs)}</tr>"
+    def cell(tag: str, place: int, text: str) -> str:
+        heading = listing.headings[place]
+        style = "text-align:right" if heading.startswith(">") else "text-align:left"
+        if _NUMBERS.fullmatch(text):
+            style += ";white-space:nowrap"
+        # On a phone the style sheet stacks a broad row's cells, each under its own heading.
+        label = escape(inert(heading.removeprefix(">")))
+        return element(tag, text, f' style="{style}" data-heading="{label}"')
 
     def across(text: str) -> str:
-        attributes = f' class="remark" colspan="{len(places)}"' + _ALIGNED % "left"
+        attributes = f' class="remark" colspan="{len(places)}" style="text-align:left"'
         return f"<tr>{element('td', text, attributes)}</tr>"
 
-    yield f"<thead>{row('th', [heading.removeprefix('>') for heading in listing.headings])}</thead>"
-    for place, line in enumerate(listing.lines):
-        if listing.left_out and place == len(listing.lines) // 2:
+    headings = (cell("th", place, listing.headings[place].removeprefix(">")) for place in places)
+    yield f"<thead><tr>{''.join(headings)}</tr></thead>"
+    for number, line in enumerate(listing.lines):
+        if listing.left_out and number == len(listing.lines) // 2:
             yield across(gap_notice(listing.left_out))
-        yield row("td", list(line.cells))
+        yield f"<tr>{''.join(cell('td', place, line.cells[place]) for place in places)}</tr>"
         if line.remark:
             yield across(line.remark)
-
-
-_ALIGNED = ' style="text-align:%s"'

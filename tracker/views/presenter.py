@@ -21,6 +21,6 @@ class Presenter:
         return chart_of(result)
 
     def save(self, result: object, file: str | os.PathLike[str]) -> None:
-        from tracker.views.pictures.files import save_picture
+        from tracker.views.files import save_picture
 
         save_picture(result, file)

@@ -1,36 +1,38 @@
 """The picture of `sensitivity`."""
 
-import altair as alt
-
 from tracker.analysis.sensitivity import Sensitivity
 from tracker.model import figures
 from tracker.views.pictures import style
-from tracker.views.pictures.style import Chart, panel, rate_axis
+from tracker.views.pictures.densities import domain_of, overlaid
+from tracker.views.pictures.style import Panel, panel
 
 
-def sensitivity(result: Sensitivity) -> list[Chart]:
-    evidence, readings = result.evidence, result.readings
-    names = style.labels([each.name for each in readings])
-    labels = [{"name": name} for name in names]
-    target = evidence.terms.target
-    spans = [end for each in readings for end in (each.posterior.low, each.posterior.high)]
-    domain = style.rate_domain(*spans)
-
-    def densities(of: str, across: list[float]) -> list[Chart]:
-        lines, tops = style.curves([getattr(each, of).shapes for each in readings], labels)
-        x, y = rate_axis(alt.X, "rate", "Rate", across), style.density_axis(tops.max())
-        colours = style.series(names, legend=of == "prior")
-        drawn = lines.mark_line(clip=True).encode(x=x, y=y, **colours)
-        return [drawn, *style.target_rule(target, across, upright=True)]
-
-    rows = []
-    for name, each in zip(names, readings, strict=True):
-        label = name if each.probability is None else f"{name}: {figures.chance(each.probability)}"
-        rows.append({"name": name, "label": label} | vars(each.posterior))
-    notes = [f"Beside each prior: the probability of a rate {target}."] if target else []
-    colours = style.series(names, dashed=False, legend=False)
+def sensitivity(result: Sensitivity) -> list[Panel]:
+    evidence, readings, target = result.evidence, result.readings, result.evidence.terms.target
+    named = dict(zip(style.labels([each.name for each in readings]), readings, strict=True))
+    priors = {name: each.prior.shapes for name, each in named.items()}
+    posteriors = {name: each.posterior.shapes for name, each in named.items()}
+    low, high = domain_of(list(posteriors.values()), target)
+    # Zooming in would make priors that agree seem to differ. Only a rare event needs a closer
+    # look, and its axis still starts from 0.
+    domain = [0, high * 2] if high < 0.05 else [2 * low - 1, 1] if low > 0.95 else [0, 1]
+    keyed, plain = (style.series(list(named), legend=legend) for legend in (True, False))
+    rows = [
+        {
+            "name": name,
+            "label": f"{name}: {figures.chance(each.probability or 0)}" if target else name,
+        }
+        | {key: getattr(each.posterior, key) for key in ("low", "mean", "high")}
+        for name, each in named.items()
+    ]
+    note = f"Beside each prior: the probability of a rate {target}." if target else ""
+    dots = {"color": plain["color"]}
+    before, after = (
+        overlaid(priors, [0, 1], target, keyed),
+        overlaid(posteriors, domain, target, plain),
+    )
     return [
-        panel(densities("prior", [0, 1]), "The priors", style.caption(evidence), height=170),
-        panel(densities("posterior", domain), "Their posteriors", height=170),
-        style.forest(rows, colours, evidence.scope.level, target, *notes),
+        panel(before, "The priors", style.caption(evidence), height=170),
+        panel(after, "Their posteriors", height=170),
+        style.forest(rows, dots, evidence.scope.level, target, note, domain=domain),
     ]
