@@ -7,7 +7,7 @@ import vl_convert
 
 from tracker.errors import InputError
 from tracker.views import view_of
-from tracker.views.pictures.style import Chart, Panel, theme, wrapped
+from tracker.views.pictures.style import Chart, Panel, data, theme, wrapped
 
 
 def panels_of(result: object) -> list[Panel]:
@@ -18,7 +18,7 @@ def panels_of(result: object) -> list[Panel]:
 
 def chart_of(result: object) -> Chart:
     panels = [_titled(panel) for panel in panels_of(result)]
-    whole = alt.concat(*panels, align="none") if len(panels) == 2 else alt.vconcat(*panels)
+    whole = (alt.hconcat if len(panels) == 2 else alt.vconcat)(*panels)
     apart: Any = dict.fromkeys(("color", "strokeDash", "shape"), "independent")
     # An SVG may be shown in a wider font than it was measured in, so the margins are generous.
     margins = {"left": 24, "top": 18, "right": 44, "bottom": 18}
@@ -46,7 +46,9 @@ def svg_of(panel: Panel, width: int) -> str:
 def _titled(panel: Panel) -> Chart:
     notes = [line for note in panel.notes for line in wrapped(note, 64)]
     title = alt.Title(wrapped(panel.title, 42), subtitle=notes or alt.Undefined)
-    return panel.chart.properties(title=title, width=560, height=panel.height)
+    # Every panel keeps room for a target's label, so that titles side by side are level.
+    room = data([{}]).mark_text(text="|", x=0, y=-10, opacity=0, aria=False)
+    return (panel.chart + room).properties(title=title, width=560, height=panel.height)
 
 
 def _spec(chart: Chart) -> dict[str, Any]:

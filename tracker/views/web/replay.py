@@ -41,7 +41,7 @@ def replay(replay: Replay) -> str:
     }
     return render(
         "class.html",
-        title=f"{evidence.title}: does the order matter?",
+        title=f"{evidence.name}: does the order matter?" if evidence.name else "Does order matter?",
         evidence=evidence,
         lesson=lesson,
         window=list(phrases.window(evidence.scope, evidence.outside_window)),

@@ -6,7 +6,11 @@ const EARLIER = { colour: "#b5b5b5", width: 2 };
 
 function styled(route, place) {
   const { colours, dashes } = lesson;
-  return { ...route, colour: colours[place % colours.length], dashes: dashes[place % dashes.length] };
+  return {
+    ...route,
+    colour: colours[place % colours.length],
+    dashes: dashes[place % dashes.length],
+  };
 }
 
 function pick(choices) {
@@ -14,7 +18,10 @@ function pick(choices) {
 }
 
 const given = lesson.routes.map(({ name, successes, trials }, place) =>
-  styled({ name, totals: trials.map((trials, stop) => ({ successes: successes[stop], trials })) }, place),
+  styled(
+    { name, totals: trials.map((trials, stop) => ({ successes: successes[stop], trials })) },
+    place,
+  ),
 );
 const whole = given[0].totals.at(-1);
 
@@ -47,12 +54,24 @@ const watch = {
   step: 0,
   steps: lesson.stops.length - 1,
   trials: whole.trials,
-  forward() { this.step += 1; },
-  back() { this.step -= 1; },
-  restart() { this.step = 0; },
+  forward() {
+    this.step += 1;
+  },
+  back() {
+    this.step -= 1;
+  },
+  restart() {
+    this.step = 0;
+  },
   draw(left, right, prior) {
     const routes = givenBy(lesson.stops[this.step]);
-    drawLot(left, routes, prior, given.flatMap((route) => route.totals), this.step === this.steps);
+    drawLot(
+      left,
+      routes,
+      prior,
+      given.flatMap((route) => route.totals),
+      this.step === this.steps,
+    );
     drawDensities(right, routes, prior);
     return { routes, words: lotWords(prior, lesson.stops[this.step]) };
   },
@@ -71,15 +90,33 @@ function pileOf(size, isSuccess) {
 // What the last two acts share: the student takes counts from `all`, one at a time.
 class Dealing {
   taken = [];
-  constructor(all) { this.all = all; }
-  get step() { return this.taken.length; }
-  get steps() { return this.all.length; }
-  get trials() { return runningTotals(this.all).at(-1).trials; }
-  get left() { return this.all.filter((count) => !this.taken.includes(count)); }
-  take(count) { if (this.left.includes(count)) this.taken.push(count); }
-  forward() { this.take(pick(this.left)); }
-  back() { this.taken.pop(); }
-  restart() { this.taken = []; }
+  constructor(all) {
+    this.all = all;
+  }
+  get step() {
+    return this.taken.length;
+  }
+  get steps() {
+    return this.all.length;
+  }
+  get trials() {
+    return runningTotals(this.all).at(-1).trials;
+  }
+  get left() {
+    return this.all.filter((count) => !this.taken.includes(count));
+  }
+  take(count) {
+    if (this.left.includes(count)) this.taken.push(count);
+  }
+  forward() {
+    this.take(pick(this.left));
+  }
+  back() {
+    this.taken.pop();
+  }
+  restart() {
+    this.taken = [];
+  }
 }
 
 class Building extends Dealing {
@@ -96,13 +133,23 @@ class Building extends Dealing {
     const others = givenBy(totals.at(-1).trials).map((route) => ({ ...route, width: 2 }));
     const drawn = [...this.tried.values(), ...others, { ...YOURS, totals }];
     const failures = whole.trials - whole.successes;
-    const extremes = [{ successes: 0, trials: failures }, { successes: whole.successes, trials: whole.successes }];
+    const extremes = [
+      { successes: 0, trials: failures },
+      { successes: whole.successes, trials: whole.successes },
+    ];
     drawLot(left, drawn, prior, extremes, isOver);
     const walks = drawWalks(right, drawn, whole);
     const sums = `${prior.alpha} + ${whole.successes}, ${prior.beta} + ${failures}`;
-    if (isOver && failures) walks.finish([failures, whole.successes], sums.length < 26 ? `Beta(${sums})` : "");
-    const words = { tried: this.tried.size, handful: handful > 1 ? `A tap takes up to ${wholeText(handful)}.` : "" };
-    return { routes: [drawn.at(-1), ...others], words: { ...lotWords(prior, totals.at(-1).trials), ...words } };
+    if (isOver && failures)
+      walks.finish([failures, whole.successes], sums.length < 26 ? `Beta(${sums})` : "");
+    const words = {
+      tried: this.tried.size,
+      handful: handful > 1 ? `A tap takes up to ${wholeText(handful)}.` : "",
+    };
+    return {
+      routes: [drawn.at(-1), ...others],
+      words: { ...lotWords(prior, totals.at(-1).trials), ...words },
+    };
   }
 }
 
@@ -115,20 +162,38 @@ class Ageing extends Dealing {
       { ...styled({ name: "backwards" }, 2), counts: this.all.toReversed() },
       { ...YOURS, name: "your order", width: 3, counts: this.taken },
     ];
-    const fold = (kept) => orders.map((order) => ({ ...order, totals: runningTotals(order.counts.slice(0, this.step), kept) }));
-    const axes = { x: { domain: [0, this.steps], title: "tests so far", whole: 1 }, along: (_, step) => step, reach: [0, 1] };
+    const fold = (kept) =>
+      orders.map((order) => ({
+        ...order,
+        totals: runningTotals(order.counts.slice(0, this.step), kept),
+      }));
+    const axes = {
+      x: { domain: [0, this.steps], title: "tests so far", whole: 1 },
+      along: (_, step) => step,
+      reach: [0, 1],
+    };
     const [plain, faded] = [fold(1), fold(this.kept)];
     const end = after(prior, plain[0].totals.at(-1));
     const oneRate = drawMeans(left, plain, prior, axes);
     drawMeans(right, faded, prior, axes);
     if (this.step === this.steps) oneRate.finish([this.steps, mean(end)], betaText(end));
     // The readout keeps the counts as they were made, beside the Beta of the faded ones.
-    const routes = faded.map((route, place) => ({ ...route, counted: plain[place].totals, decimals: 1 }));
+    const routes = faded.map((route, place) => ({
+      ...route,
+      counted: plain[place].totals,
+      decimals: 1,
+    }));
     const progress = `${this.step} of ${this.steps} tests`;
-    return { routes, words: { end: betaText(end), progress, kept: `${Math.round(this.kept * 100)}%` } };
+    return {
+      routes,
+      words: { end: betaText(end), progress, kept: `${Math.round(this.kept * 100)}%` },
+    };
   }
 }
 
-const build = new Building([...pileOf(whole.successes, true), ...pileOf(whole.trials - whole.successes, false)]);
+const build = new Building([
+  ...pileOf(whole.successes, true),
+  ...pileOf(whole.trials - whole.successes, false),
+]);
 const age = new Ageing(lesson.tests);
 const acts = { watch, build, age };

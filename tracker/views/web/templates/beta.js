@@ -15,7 +15,10 @@ function runningTotals(counts, kept = 1) {
   const totals = [NOTHING];
   for (const count of counts) {
     const { successes, trials } = totals.at(-1);
-    totals.push({ successes: successes * kept + count.successes, trials: trials * kept + count.trials });
+    totals.push({
+      successes: successes * kept + count.successes,
+      trials: trials * kept + count.trials,
+    });
   }
   return totals;
 }

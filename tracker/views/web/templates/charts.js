@@ -32,7 +32,10 @@ class Chart {
     const [top, bottom] = [0.8 * em, height - 2.9 * em];
     const left = Math.max(room(yTicks) + (y.title ? 2 : 0.6) * em, xRoom / 2);
     const right = width - Math.max(xRoom / 2, 0.8 * em);
-    const scale = ([low, high], from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
+    const scale =
+      ([low, high], from, to) =>
+      (value) =>
+        from + ((value - low) / (high - low)) * (to - from);
     Object.assign(this, { svg, em, left, right, top, bottom });
     this.x = scale(x.domain, left, right);
     this.y = scale(y.domain, bottom, top);
@@ -47,7 +50,11 @@ class Chart {
     }
     this.add("path", { class: "axis", d: `M${left} ${bottom}H${right}` });
     this.text(x.title, (left + right) / 2, height - 0.4 * em, "middle");
-    if (y.title) this.text(y.title, -(top + bottom) / 2, em, "middle").setAttribute("transform", "rotate(-90)");
+    if (y.title)
+      this.text(y.title, -(top + bottom) / 2, em, "middle").setAttribute(
+        "transform",
+        "rotate(-90)",
+      );
   }
 
   add(tag, attributes) {
@@ -63,7 +70,9 @@ class Chart {
   }
 
   path(points) {
-    return "M" + points.map(([x, y]) => `${this.x(x).toFixed(1)} ${this.y(y).toFixed(1)}`).join("L");
+    return (
+      "M" + points.map(([x, y]) => `${this.x(x).toFixed(1)} ${this.y(y).toFixed(1)}`).join("L")
+    );
   }
 
   line(points, route) {
@@ -103,7 +112,9 @@ function drawMeans(svg, routes, prior, { x, along, reach, target }) {
     const below = y + 1.2 * chart.em;
     chart.text(target.label, chart.right, below < chart.bottom ? below : y - 0.4 * chart.em, "end");
   }
-  const trails = routes.map((route) => route.totals.map((total, step) => [along(total, step), mean(after(prior, total))]));
+  const trails = routes.map((route) =>
+    route.totals.map((total, step) => [along(total, step), mean(after(prior, total))]),
+  );
   trails.forEach((trail, place) => chart.trail(trail, routes[place]));
   return chart;
 }
@@ -120,13 +131,22 @@ function drawDensities(svg, routes, prior) {
   const outlines = posteriors.map((shapes) => {
     const [low, high] = bulk(shapes);
     // Midpoints, because a density can be infinite at 0 or 1.
-    const rates = Array.from({ length: 200 }, (_, place) => low + ((place + 0.5) / 200) * (high - low));
+    const rates = Array.from(
+      { length: 200 },
+      (_, place) => low + ((place + 0.5) / 200) * (high - low),
+    );
     return rates.map((rate) => [rate, density(shapes, rate)]);
   });
-  // The scale holds still for low curves, so that a class sees them grow.
-  const top = outlines.flat().reduce((tallest, [, height]) => Math.max(tallest, height), 6);
-  const chart = new Chart(svg, { domain, title: "rate" }, { domain: [0, top * 1.15], title: "density" });
-  outlines.forEach((outline, place) => {
+  const peaks = outlines.map((outline) => Math.max(...outline.map(([, height]) => height)));
+  // The scale holds still for low curves, so that a class sees them grow. Beside a spike the
+  // other curves would vanish, so then they are all stretched to one height.
+  const top = Math.max(...peaks, 6);
+  const isStretched = Math.max(...peaks) > 40 * Math.min(...peaks);
+  const y = { domain: [0, top * 1.15], title: isStretched ? "density, stretched" : "density" };
+  const chart = new Chart(svg, { domain, title: "rate" }, y);
+  outlines.forEach((points, place) => {
+    const stretch = isStretched ? top / peaks[place] : 1;
+    const outline = points.map(([rate, height]) => [rate, height * stretch]);
     const closed = [[outline[0][0], 0], ...outline, [outline.at(-1)[0], 0]];
     chart.add("path", { class: "area", d: chart.path(closed), fill: curves[place].colour });
     chart.line(outline, curves[place]);
@@ -139,9 +159,22 @@ function drawDensities(svg, routes, prior) {
 
 // Each route as a walk on the grid of failures and successes, which shows why they must meet.
 function drawWalks(svg, routes, whole) {
-  const axis = (title, most) => ({ domain: [0, Math.max(most, 1)], title, whole: 1, labelled: true });
+  const axis = (title, most) => ({
+    domain: [0, Math.max(most, 1)],
+    title,
+    whole: 1,
+    labelled: true,
+  });
   const failures = (total) => total.trials - total.successes;
-  const chart = new Chart(svg, axis("failures", failures(whole)), axis("successes", whole.successes * 1.25));
-  for (const route of routes) chart.trail(route.totals.map((total) => [failures(total), total.successes]), route);
+  const chart = new Chart(
+    svg,
+    axis("failures", failures(whole)),
+    axis("successes", whole.successes * 1.25),
+  );
+  for (const route of routes)
+    chart.trail(
+      route.totals.map((total) => [failures(total), total.successes]),
+      route,
+    );
   return chart;
 }

@@ -17,7 +17,8 @@ function show() {
   document.body.dataset.showing = actName;
   for (const tab of all("nav button")) tab.setAttribute("aria-current", tab.dataset.go === actName);
   age.kept = one("#kept").valueAsNumber;
-  for (const part of all("[data-if]")) part.hidden = (part.dataset.if === "met") !== (age.kept === 1);
+  for (const part of all("[data-if]"))
+    part.hidden = (part.dataset.if === "met") !== (age.kept === 1);
 
   const { routes, words } = act.draw(one("#left svg"), one("#right svg"), prior);
   words.prior = betaText(prior);
@@ -36,7 +37,8 @@ function card(route) {
   const counted = route.counted ?? route.totals;
   const { successes, trials } = counted.at(-1);
   const posterior = after(prior, route.totals.at(-1));
-  for (const [name, value] of Object.entries(stroke({ ...route, width: 4 }))) one("path", item).setAttribute(name, value);
+  for (const [name, value] of Object.entries(stroke({ ...route, width: 4 })))
+    one("path", item).setAttribute(name, value);
   one(".name span", item).textContent = route.name;
   one(".count", item).textContent = `${successes}/${trials}`;
   one(".beta", item).textContent = betaText(posterior, route.decimals);
@@ -62,7 +64,9 @@ function showPiles() {
     // Taken seeds leave their outline, so that the pile keeps its size under a tapping finger.
     const seeds = one(".seeds", button);
     while (seeds.children.length < pile.length) seeds.append(document.createElement("i"));
-    [...seeds.children].forEach((seed, place) => seed.classList.toggle("taken", place >= pile.length));
+    [...seeds.children].forEach((seed, place) =>
+      seed.classList.toggle("taken", place >= pile.length),
+    );
     button.setAttribute("aria-disabled", !pile.length);
   }
   for (const button of all("[data-test]")) {
@@ -89,7 +93,9 @@ const actions = {
   forward: (act) => act.step < act.steps && act.forward(),
   back: (act) => act.step > 0 && act.back(),
   restart: (act) => act.restart(),
-  finish: (act) => { while (act.step < act.steps) act.forward(); },
+  finish: (act) => {
+    while (act.step < act.steps) act.forward();
+  },
   play: (act, wasPlaying) => wasPlaying || play(act),
   success: (act) => act === build && build.take(build.pile("success")[0]),
   failure: (act) => act === build && build.take(build.pile("failure")[0]),
@@ -104,7 +110,8 @@ function perform(action) {
 
 function setPrior(shapes, typedIn) {
   prior = shapes;
-  for (const input of all("[data-shape]")) if (input !== typedIn) input.value = prior[input.dataset.shape];
+  for (const input of all("[data-shape]"))
+    if (input !== typedIn) input.value = prior[input.dataset.shape];
   one("#bad-prior").hidden = true;
   show();
 }
@@ -136,7 +143,13 @@ document.addEventListener("click", (event) => {
 });
 
 const KEYS = {
-  ArrowRight: "forward", ArrowLeft: "back", Home: "restart", End: "finish", " ": "play", s: "success", f: "failure",
+  ArrowRight: "forward",
+  ArrowLeft: "back",
+  Home: "restart",
+  End: "finish",
+  " ": "play",
+  s: "success",
+  f: "failure",
 };
 
 document.addEventListener("keydown", (event) => {
