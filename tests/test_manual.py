@@ -1,5 +1,6 @@
 """The manual's examples are run. As a script, this writes the command reference."""
 
+import datetime as dt
 import doctest
 import re
 from pathlib import Path
@@ -38,9 +39,17 @@ def test_the_examples_do_what_they_show(cli, monkeypatch, page):
             else:
                 done = cli.run(line)
                 assert done.exit_code == shown.startswith("Error"), done.output
-                assert not shown or doctest.OutputChecker().check_output(
-                    shown, done.output, doctest.ELLIPSIS
+                check = doctest.OutputChecker().check_output
+                assert not shown or any(
+                    check(shown, output, doctest.ELLIPSIS)
+                    for output in (done.output, as_on_the_manuals_day(done.output))
                 ), done.output
+
+
+def as_on_the_manuals_day(output):
+    """Where an example gives no date, the manual shows what it printed on 2026-03-06."""
+    since = dt.date.today() - dt.date(2026, 3, 6)
+    return re.sub(r"\d{4}-\d\d-\d\d", lambda d: str(dt.date.fromisoformat(d[0]) - since), output)
 
 
 def test_the_plain_sql_gives_the_standing_counts(db):

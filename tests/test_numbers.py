@@ -12,8 +12,7 @@ from mpmath import mp, mpf
 from pytest import approx
 
 from tracker import Beta, Lot
-from tracker.analysis.chances import beta_binomial, chance_higher
-from tracker.analysis.forecasts import chance_of_enough
+from tracker.analysis.chances import beta_binomial, chance_higher, chance_of_enough
 from tracker.model import figures
 
 SHAPES = [0.001, 0.5, 1, 7, 49.5, 50, 1000, 9090, 49_999, 50_000, 1e9, 1e12]

@@ -28,12 +28,13 @@ def test_each_picture_says_what_it_shows(meridian):
         (lot.show(), "median 0.6384"),
         (lot.replay(), "lowest 0.1111"),
         (lot.sensitivity(), "skeptical: 0.5000"),
-        (lot.decide(), "Further trials"),
+        (lot.decide(), "Further seeds"),
         (lot.predict(50), "22 to 41"),
-        (lot.sow(50), "sow 101"),
-        (lot.compare(dying), "highest batch"),
-        (dying.decide(), "lowest batch"),
-        (meridian.lots(), "lot-meridian (accept)"),
+        (lot.sow(50), "101: 0.9507"),
+        (lot.compare(dying), "counts 2 (97/192)"),
+        (dying.decide(), "Verdict: undecided"),
+        (lot.trend(), "Dots are tests"),
+        (meridian.lots(), "lot-meridian: accept"),
     ]:
         assert saying in picture_text(result)
 

@@ -2,72 +2,65 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Unpack
 
 import numpy as np
 
-from tracker.analysis import description, forecasts, history, replay, report, sensitivity, verdicts
-from tracker.analysis.evidence import Evidence, Scope
-from tracker.errors import InputError
+from tracker.analysis import (
+    asking,
+    comparison,
+    decision,
+    description,
+    forecasts,
+    history,
+    replay,
+    report,
+    sensitivity,
+    tolerance,
+    trend,
+)
+from tracker.analysis.asking import ViewOptions, confidence_of, rescoped, several
+from tracker.analysis.estimate.one_lot import Estimate
+from tracker.analysis.evidence import Evidence
+from tracker.analysis.scope import Scope
+from tracker.errors import InputError, option
 from tracker.model import limits, parse
 from tracker.model.beta import Beta
 from tracker.model.events import LotEvent, batch_events
 from tracker.model.fold import State, check_lot_trials
+from tracker.model.keywords import with_keywords
+from tracker.model.outcomes import under_terms
+from tracker.model.priors import Prior
 from tracker.model.table import Table, repeated
-from tracker.model.terms import DEFAULT, TermOptions
+from tracker.model.terms import DEFAULT
 from tracker.result import Result
 from tracker.views.presenter import Presenter
 
 Result.presenter = Presenter()
-
-
-class ViewOptions(TermOptions, total=False):
-    """Ways to look at a lot. None of them writes anything."""
-
-    level: parse.RateLike
-    since: parse.DateLike | None
-    last: int | None
-    pooled: bool
-
-
-def scope_of(options: ViewOptions, as_of: int | None = None) -> Scope:
-    check_options(options, ViewOptions)
-    since, last = options.get("since"), options.get("last")
-    return Scope(
-        level=parse.rate(options.get("level", 0.95), "A level"),
-        since=None if since is None else parse.date(since),
-        last=None if last is None else parse.whole(last, "--last"),
-        pooled=options.get("pooled", False),
-        as_of=as_of,
-    )
-
-
-def check_options(given: Iterable[str], known: type) -> None:
-    if unknown := set(given) - set(known.__annotations__):
-        choices = ", ".join(known.__annotations__)
-        raise InputError(f"There is no option {unknown.pop()!r}. Choose from {choices}.")
-
-
-def confidence_of(typed: parse.RateLike) -> float:
-    if (confidence := parse.rate(typed, "A confidence")) < 0.5:
-        raise InputError("A verdict needs a confidence of 0.5 or more, such as 0.95.")
-    return confidence
+viewed = with_keywords(ViewOptions, without=["rivals"])
+viewed_with_rivals = with_keywords(ViewOptions)
 
 
 class Lot:
-    """A snapshot: get it from `Ledger.lot` or `Lot.from_counts`."""
+    """A snapshot: get it from `Ledger.lot` or `Lot.from_counts`.
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
+    Each question takes the options of its command, which replace those that the lot was given.
+    """
+
+    def __init__(self, whole: Evidence, in_a_ledger: bool) -> None:
+        self._whole = whole  # with every batch as it was counted, before any window
+        self._in_a_ledger = in_a_ledger
 
     @classmethod
+    @viewed_with_rivals
     def from_counts(
         cls,
         counts: str | Iterable[parse.CountLike] = (),
         name: str | None = None,
         **options: Unpack[ViewOptions],
     ) -> "Lot":
-        """Plain counts, such as "14/20,12/20" or [(14, 20), (12, 20)], with no ledger."""
+        """Counts with no ledger, such as "14/20,12/20", [(14, 20), (12, 20)] or [1, 0, 1]."""
         successes, trials = np.array(parse.counts(counts), np.int64).reshape(-1, 2).T
         check_lot_trials(int(trials.sum()))
         size = len(trials)
@@ -80,37 +73,48 @@ class Lot:
             note=repeated(None, size),
             amended=np.zeros(size, bool),
         )
-        return cls._viewed(Evidence(name, DEFAULT, batches, batch_events([])), options, None)
+        return cls(Evidence(name, DEFAULT, batches, batch_events([])), False)._with(options)
 
     @classmethod
     def from_state(
-        cls, state: State, today: LotEvent, options: ViewOptions, as_of: int | None = None
+        cls, state: State, today: LotEvent, options: ViewOptions, scope: Scope | None = None
     ) -> "Lot":
         """For `Ledger`: the lot that is called so `today`, as `state` has it."""
-        number, name = today.lot, today.name
+        number, scope = today.lot, scope or Scope()
         if (lot := state.lots.get(number)) is None:
-            raise InputError(f"That lot was opened after event {as_of}. Give a later --as-of.")
-        batches, trays = (t.take(t["lot"] == number) for t in (state.finished, state.open_trays))
-        late_prior, late_rivals = state.chosen_after_data(number)
-        own = lot.terms.changed(options).prior
-        late = (late_prior if own == lot.terms.prior else set()) | late_rivals
-        evidence = Evidence(name, lot.terms, batches, trays, note=lot.note, chosen_after_data=late)
-        return cls._viewed(evidence, options, as_of)
-
-    @classmethod
-    def _viewed(cls, evidence: Evidence, options: ViewOptions, as_of: int | None) -> "Lot":
-        scope, total = scope_of(options, as_of), len(evidence.batches)
-        batches = scope.window(evidence.batches.with_columns(lot=np.zeros(total, np.int64)))
-        terms = evidence.terms.changed(options)
-        return cls(
-            replace(
-                evidence,
-                terms=terms,
-                batches=batches,
-                scope=scope,
-                outside_window=total - len(batches),
+            raise InputError(
+                f"That lot was opened after event {scope.as_of}. Give a later {option('as_of')}."
             )
+        batches, trays = (t.take(t["lot"] == number) for t in (state.finished, state.open_trays))
+        late = set.union(*state.chosen_after_data(number))
+        whole = Evidence(today.name, lot.terms, batches, trays, scope, 0, lot.note, late)
+        return cls(whole, True)._with(options)
+
+    def _with(self, options: ViewOptions) -> "Lot":
+        if all(value is None for value in options.values()):
+            return self
+        whole = self._whole
+        terms, late = whole.terms.changed(options), whole.chosen_after_data
+        if not self._in_a_ledger and (terms.credit or terms.exclude):
+            raise InputError(
+                f"Plain counts have no outcomes for {option('credit')} or {option('exclude')}. "
+                f"Log them in a lot, with {option('rest', 'hard=8')}."
+            )
+        if self._in_a_ledger and (len(whole.batches) or len(whole.open_trays)):
+            given = {each for each in (terms.prior, *terms.rivals) if isinstance(each, Prior)}
+            late = late | given - {whole.terms.prior, *whole.terms.rivals}
+        scope = rescoped(whole.scope, options)
+        return Lot(
+            replace(whole, terms=terms, scope=scope, chosen_after_data=late), self._in_a_ledger
         )
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        whole = self._whole
+        batches = whole.batches.with_columns(lot=np.zeros(len(whole.batches), np.int64))
+        batches = under_terms(batches, [whole.terms])
+        chosen = whole.scope.window(batches)
+        return replace(whole, batches=chosen, outside_window=len(batches) - len(chosen))
 
     def __repr__(self) -> str:
         return f"<Lot {self.name!r}: {self.prior} to {self.posterior}>"
@@ -120,74 +124,139 @@ class Lot:
 
     @property
     def name(self) -> str | None:
-        return self._evidence.name
+        return self._whole.name
 
     @property
     def prior(self) -> Beta:
-        return self._evidence.prior
+        return self._whole.prior
 
     @property
     def posterior(self) -> Beta:
+        """The exact Beta of every batch, as one rate."""
         return self._evidence.posterior
 
-    def history(self) -> history.History:
+    @property
+    def estimate(self) -> Estimate:
+        """What the rate is on the day asked about, allowing for trays and time."""
+        return self._evidence.estimate
+
+    @viewed
+    def history(self, **options: Unpack[ViewOptions]) -> history.History:
         """The prior, then the posterior after each batch."""
-        return history.history(self._evidence)
+        return history.history(self._with(options)._evidence)
 
-    def show(self, hdi: bool = False) -> description.Description:
-        """The prior beside the posterior, and the odds of meeting the target."""
-        return description.describe(self._evidence, hdi)
+    @viewed
+    def show(self, hdi: bool = False, **options: Unpack[ViewOptions]) -> description.Description:
+        """The prior beside the posterior, the estimate, and the odds of meeting the target."""
+        return description.describe(self._with(options)._evidence, hdi)
 
+    @viewed
     def replay(
         self,
         order: str | Sequence[str | int] = (),
         group: str | int | Sequence[str | int] = (),
         seed: int | None = None,
+        **options: Unpack[ViewOptions],
     ) -> replay.Replay:
         """Every order crossed with every group. An order of batches is "2,1,3" or [2, 1, 3]."""
-        if all(isinstance(each, int) for each in _several(order)) and order:
-            order = ",".join(map(str, _several(order)))
+        if all(isinstance(each, int) for each in several(order)) and order:
+            order = ",".join(map(str, several(order)))
         orders, groups = (
-            ["".join(str(each).lower().split()) for each in _several(typed)]
+            ["".join(str(each).lower().split()) for each in several(typed)]
             for typed in (order, group)
         )
-        return replay.replay(self._evidence, orders, groups, seed)
+        return replay.replay(self._with(options)._evidence, orders, groups, seed)
 
+    @viewed_with_rivals
     def sensitivity(
-        self, skeptic: parse.RateLike | None = None, confidence: parse.RateLike = 0.95
+        self,
+        skeptic: parse.RateLike | None = None,
+        confidence: parse.RateLike = 0.95,
+        **options: Unpack[ViewOptions],
     ) -> sensitivity.Sensitivity:
         """The same counts under the lot's prior and its rivals."""
         mean = None if skeptic is None else parse.rate(skeptic, "A skeptic's mean")
-        return sensitivity.sensitivity(self._evidence, mean, parse.rate(confidence, "A confidence"))
+        sure = parse.rate(confidence, "A confidence")
+        return _worded(sensitivity.sensitivity(self._with(options)._evidence, mean, sure))
 
+    @viewed_with_rivals
     def decide(
-        self, confidence: parse.RateLike = 0.95, more: int | Sequence[int] = ()
-    ) -> verdicts.Decision:
-        """The verdict, and the chances that more trials would give one."""
-        sizes = [parse.whole(each, "--more", limits.FORECAST_TRIALS) for each in _several(more)]
-        return verdicts.decide(self._evidence, confidence_of(confidence), sizes)
+        self,
+        confidence: parse.RateLike = 0.95,
+        more: int | Sequence[int] = (),
+        costs: asking.CostsLike | None = None,
+        **options: Unpack[ViewOptions],
+    ) -> decision.Decision:
+        """The verdict, and the chances that more trials would give one.
 
-    def predict(self, next: int) -> forecasts.Forecast:
-        """The forecast for that many new trials."""
-        return forecasts.forecast(
-            self._evidence, parse.whole(next, "--next", limits.FORECAST_TRIALS)
-        )
+        `costs` are those of accepting wrongly and of rejecting wrongly.
+        """
+        sizes = [parse.whole(n, option("more"), limits.FORECAST_TRIALS) for n in several(more)]
+        if_wrong = None if costs is None else asking.costs_of(costs)
+        evidence = self._with(options)._evidence
+        return decision.decide(evidence, confidence_of(confidence), sizes, if_wrong)
 
-    def sow(self, want: int, confidence: parse.RateLike = 0.95) -> forecasts.Sowing:
+    @viewed
+    def predict(self, next: int, **options: Unpack[ViewOptions]) -> forecasts.Forecast:
+        """The forecast for one new tray of that many trials."""
+        trials = parse.whole(next, option("next"), limits.FORECAST_TRIALS)
+        return forecasts.forecast(self._with(options)._evidence, trials)
+
+    @viewed
+    def sow(
+        self, want: int, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]
+    ) -> forecasts.Sowing:
         """The fewest trials that give `want` successes with that confidence."""
-        want = parse.whole(want, "--want", limits.FORECAST_TRIALS)
-        return forecasts.sowing(self._evidence, want, parse.rate(confidence, "A confidence"))
+        want = parse.whole(want, option("want"), limits.FORECAST_TRIALS)
+        sure = parse.rate(confidence, "A confidence")
+        return forecasts.sowing(self._with(options)._evidence, want, sure)
 
-    def compare(self, other: "Lot") -> forecasts.Comparison:
-        """The probability that this lot has the higher rate."""
-        if not isinstance(other, Lot):
-            raise InputError("Compare with another Lot, as in lot.compare(ledger.lot(name)).")
-        return forecasts.compare(self._evidence, other._evidence)
+    @viewed
+    def trend(
+        self, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]
+    ) -> trend.Trend:
+        """The rate against the calendar, from the first test to the years ahead."""
+        return trend.trend(self._with(options)._evidence, confidence_of(confidence))
 
-    def report(self, confidence: parse.RateLike = 0.95) -> report.Report:
-        """All of the above. `Ledger.report` adds the corrections and the event to cite."""
-        return report.report(self._evidence, confidence_of(confidence))
+    @viewed
+    def tolerance(
+        self, label: parse.RateLike | None = None, **options: Unpack[ViewOptions]
+    ) -> tolerance.Tolerance:
+        """The newest test, held to the tolerances between replicates and against a label."""
+        claimed = None if label is None else asking.label_of(label)
+        return tolerance.tolerance(self._with(options)._evidence, claimed)
+
+    @viewed
+    def compare(
+        self, *others: "Lot", against: "Lot | None" = None, **options: Unpack[ViewOptions]
+    ) -> comparison.Comparison:
+        """Each lot's chance of being best, and each difference; or only those `against` one lot."""
+        if not all(isinstance(each, Lot) for each in (*others, against or self)):
+            raise InputError("Compare with other Lots, as in lot.compare(ledger.lot(name)).")
+        lots = {each: each._with(options) for each in (self, *others, against or self)}
+        return compared([lots[each] for each in (self, *others)], against and lots[against])
+
+    @viewed_with_rivals
+    def report(
+        self, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]
+    ) -> report.Report:
+        """The lot's whole case. `Ledger.report` adds the corrections and the event to cite."""
+        made = report.report(self._with(options)._evidence, confidence_of(confidence))
+        return replace(made, sensitivity=_worded(made.sensitivity))
 
 
-def _several(typed: str | int | Iterable[str | int]) -> list[str | int]:
-    return list(typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
+def compared(lots: Sequence[Lot], against: Lot | None) -> comparison.Comparison:
+    """`against` may be one of the lots, or another of the same name, or else it joins them."""
+    if against and against.name:
+        against = next((each for each in lots if each.name == against.name), against)
+    every = list(lots) if against is None or against in lots else [*lots, against]
+    if len(every) < 2:
+        raise InputError("A comparison needs two lots or more. Name another.")
+    control = None if against is None else every.index(against)
+    return comparison.compare([each._evidence for each in every], control)
+
+
+def _worded(result: "sensitivity.Sensitivity") -> "sensitivity.Sensitivity":
+    from tracker.views.pages.sensitivity import paragraph, tipping_sentence
+
+    return replace(result, text=paragraph(result), tipping_text=tipping_sentence(result))

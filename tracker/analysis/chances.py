@@ -1,4 +1,4 @@
-"""Two probabilities that scipy does not hold across the limits."""
+"""Probabilities that scipy does not hold across the limits."""
 
 import math
 
@@ -26,6 +26,15 @@ def chance_higher(first: Beta, second: Beta) -> float:
     if _logit_sd(first) > _logit_sd(second):
         return _expected_tail(second, first, above=True)
     return _expected_tail(first, second, above=False)
+
+
+def chance_of_enough(rate: Beta, want: int, sown: int) -> float:
+    """P(at least `want` successes)."""
+    # Give each seed a uniform draw, to succeed if the rate is above it. Enough succeed when the
+    # rate is above the want-th smallest draw, which is Beta(want, sown - want + 1).
+    if not 0 < want <= sown:
+        return float(want <= 0)
+    return chance_higher(rate, Beta(want, sown - want + 1))
 
 
 def _logit_sd(of: Beta) -> float:

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from tracker.analysis.forecasts import chance_of_enough
 from tracker.analysis.replay import Route
 from tracker.model.beta import Beta, log_density, quantile
 from tracker.model.table import Array, Table
@@ -62,11 +61,4 @@ def binned(pmf: Array, most: int) -> Table:
     ends = np.append(starts[1:], last)
     return Table(
         first=starts, last=ends - 1, chance=np.add.reduceat(pmf[:last], starts) / (ends - starts)
-    )
-
-
-def sowing_curve(rate: Beta, want: int, up_to: int) -> Table:
-    sown = want + spaced(up_to - want + 1, 80)
-    return Table(
-        sown=sown, chance=np.array([chance_of_enough(rate, want, n) for n in sown.tolist()])
     )

@@ -1,8 +1,11 @@
 """One lot as it stands: its prior beside its posterior, and its target."""
 
+import datetime as dt
 import math
 from dataclasses import asdict, dataclass, field
 
+from tracker.analysis.chances import chance_of_enough
+from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.history import open_trays
 from tracker.model.beta import Beta
@@ -76,7 +79,10 @@ class Description(Result):
     trials: int
     prior: Summary
     posterior: Summary
+    estimate: Estimate
+    last_test: dt.date | None
     prior_weight: float
+    prior_conflict: bool
     target: TargetOdds | None
     batches_disagree: bool
     disagreement: str | None
@@ -95,6 +101,13 @@ class Description(Result):
         )
 
 
+def _astonishes(prior: Beta, successes: int, trials: int) -> bool:
+    """Whether the prior gave under 1% to a count as high as this, or to one as low."""
+    as_high = chance_of_enough(prior, successes, trials)
+    as_low = 1 - chance_of_enough(prior, successes + 1, trials)
+    return min(as_high, as_low) < 0.01
+
+
 def describe(evidence: Evidence, hdi: bool = False) -> Description:
     prior, posterior, target = evidence.prior, evidence.posterior, evidence.terms.target
     return Description(
@@ -104,9 +117,12 @@ def describe(evidence: Evidence, hdi: bool = False) -> Description:
         trials=evidence.trials,
         prior=Summary.of(prior, evidence.scope.level, hdi),
         posterior=Summary.of(posterior, evidence.scope.level, hdi),
+        estimate=evidence.estimate,
+        last_test=evidence.newest.date,
         prior_weight=prior.strength / posterior.strength,
+        prior_conflict=_astonishes(prior, evidence.successes, evidence.trials),
         target=TargetOdds.of(target, prior, posterior) if target else None,
-        batches_disagree=evidence.disagreement is not None,
+        batches_disagree=evidence.batches_disagree,
         disagreement=evidence.disagreement,
         open_trays=open_trays(evidence),
         evidence=evidence,

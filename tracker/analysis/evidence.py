@@ -3,28 +3,26 @@
 import datetime as dt
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tracker.analysis import agreement, windows
+from tracker.analysis.estimate.fit import Fit
+from tracker.analysis.estimate.one_lot import Estimate
+from tracker.analysis.estimate.record import Record
+from tracker.analysis.scope import Scope
 from tracker.model.beta import Beta
 from tracker.model.priors import Prior
-from tracker.model.table import Table
+from tracker.model.table import Array, Table
 from tracker.model.terms import Terms
 
 
-@dataclass(frozen=True)
-class Scope:
-    """How the reader wants to look. None of it is stored."""
+class NewestTest(NamedTuple):
+    """The batches of the newest date; or all of them, with no date, where none has one."""
 
-    level: float = 0.95
-    since: dt.date | None = None
-    last: int | None = None
-    pooled: bool = False
-    as_of: int | None = None
-
-    def window(self, batches: Table) -> Table:
-        return windows.last(windows.since(batches, self.since), self.last)
+    date: dt.date | None
+    successes: int
+    trials: int
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Evidence:
     terms: Terms
     batches: Table  # finished and inside the window, by batch number; the lot is number 0
     open_trays: Table
-    scope: Scope = Scope()
+    scope: Scope = field(default_factory=Scope)
     outside_window: int = 0
     note: str | None = None
     chosen_after_data: set[Prior] = field(default_factory=set)
@@ -56,14 +54,47 @@ class Evidence:
 
     @property
     def posterior(self) -> Beta:
+        """The fold: every batch as one rate."""
         return self.prior.after(self.successes, self.trials)
 
     @cached_property
-    def disagreement(self) -> str | None:
-        """ "drift" or "spread", if all the batches together fail the agreement test."""
-        found: str | None = agreement.disagreements(self.batches, np.array([len(self.batches)]))[0]
-        return found
+    def misdated(self) -> Table:
+        """The batches that the estimate leaves out, since their date cannot be right."""
+        return self.batches.take(self.scope.is_misdated(self.batches))
 
     @cached_property
-    def old_batches(self) -> int:
-        return len(self.batches) - len(windows.recent(self.batches))
+    def record(self) -> Record:
+        counts = self.batches.only("lot", "successes", "trials", "date")
+        return Record(counts.take(~self.scope.is_misdated(counts)), 1)
+
+    @cached_property
+    def fit(self) -> Fit:
+        return Fit(self.record, [self.terms], self.scope.pooled)
+
+    @property
+    def days(self) -> Array:
+        """The day asked about, as a column for this one lot."""
+        return self.scope.days(self.record.tests.newest.date)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return Estimate.of(self.fit, self.days.item(), self.scope.level)
+
+    @property
+    def estimate_is_the_fold(self) -> bool:
+        return bool(self.fit.is_one_rate(self.days)[0]) and not len(self.misdated)
+
+    @property
+    def newest(self) -> NewestTest:
+        newest = self.record.tests.newest
+        return NewestTest(newest.date.item(), newest.successes.item(), newest.trials.item())
+
+    @property
+    def batches_disagree(self) -> bool:
+        return bool(np.any(self.record.agreement.differ))
+
+    @property
+    def disagreement(self) -> str | None:
+        """ "drift" or "spread", if the batches give evidence of differing."""
+        found: str | None = self.record.agreement.kind[0]
+        return found

@@ -31,7 +31,6 @@ def open_trays(evidence: Evidence) -> Table:
 
 
 def history(evidence: Evidence) -> History:
-    disagree = evidence.disagreement is not None
     start = batch_events([{"type": 0}]).with_columns(amended=np.zeros(1, bool))
     start = start.only("batch", "date", "tray", "note", "amended", "successes", "trials")
     steps = Table.joined(start, evidence.batches)
@@ -40,4 +39,4 @@ def history(evidence: Evidence) -> History:
         batch=np.ma.masked_array(steps["batch"], steps["trials"] == 0),  # the prior has no number
         **summaries(*shapes, evidence.scope.level),
     )
-    return History(evidence.name, steps, disagree, open_trays(evidence), evidence)
+    return History(evidence.name, steps, evidence.batches_disagree, open_trays(evidence), evidence)

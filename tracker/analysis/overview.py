@@ -1,68 +1,127 @@
-"""Every lot at once."""
+"""Every lot at once: how each stands, and which are due for a test."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tracker.analysis import windows
-from tracker.analysis.evidence import Scope
-from tracker.analysis.pooling import Footing, doubts, totals
-from tracker.analysis.verdicts import DISAGREE, agreed, judged, posteriors
-from tracker.model.beta import summaries
-from tracker.model.table import Table, is_present, objects
+from tracker.analysis.estimate.fit import Fit
+from tracker.analysis.estimate.record import Record
+from tracker.analysis.scope import Scope
+from tracker.analysis.verdicts import Judge, Targets
+from tracker.model.beta import updated
+from tracker.model.table import Table, objects, sums
 from tracker.model.terms import Terms
 from tracker.result import Result
 
-ATTENTION = (DISAGREE, "reject", "undecided", "untested", "accept", None)
+BY_NEED = ("reject", "retest", "undecided", "untested", "accept", None)
+_LOTS_AT_ONCE = 1000  # enough to keep NumPy busy, and few enough to stay in the processor's cache
+_UNPUBLISHED = ("need", "margin", "against_mark")
+_DUE_COLUMNS = (
+    *("lot", "last_test", "mean", "low", "high", "verdict", "due", "reason", "probability"),
+    *("basis", "on", "target", "mark", "latest_successes", "latest_trials", "misdated"),
+)
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Some lots of a ledger. In both tables a lot's number is its place in `names`."""
+
+    ledger: str
+    names: Sequence[str]
+    terms: Sequence[Terms]
+    batches: Table  # finished, as the terms count them, by lot and batch number
+    open_trays: Table
+    scope: Scope
+    confidence: float
 
 
 @dataclass(frozen=True)
 class Overview(Result):
     rows_field = "lots"
 
-    lots: Table
-    ledger: str = field(repr=False)
-    scope: Scope = field(repr=False)
-    confidence: float = field(repr=False)
-
-    def by_attention(self) -> Table:
-        """The lots that most need a look come first."""
-        rank = np.array([ATTENTION.index(verdict) for verdict in self.lots["verdict"]], int)
-        return self.lots.take(np.lexsort((~self.lots["batches_disagree"], rank)))
+    lots: Table  # in order of need, and then of severity
+    collection: Collection = field(repr=False)
 
 
-def overview(
-    names: Sequence[str],
-    terms: Sequence[Terms],
-    batches: Table,
-    open_trays: Table,
-    scope: Scope,
-    confidence: float,
-) -> Table:
-    """A row for each lot. In both tables a lot's number is its place in `names`."""
-    size = len(names)
-    batches = scope.window(batches.only("lot", "successes", "trials", "date"))
-    footing = Footing.of(batches, size, scope)
-    everything, bases = footing.everything, judged(footing.bases, terms, confidence)
+@dataclass(frozen=True)
+class WorkList(Result):
+    rows_field = "lots"
 
-    disagreement = doubts(batches, footing)
-    newest = windows.latest(batches)
-    latest, latest_date = totals(newest, size), np.full(size, None, "M8[D]")
-    latest_date[newest["lot"]] = newest["date"]
-    targets = {target: target and str(target) for target in {each.target for each in terms}}
+    lots: Table  # the earliest due first
+    by: dt.date = field(repr=False)
+    undated: int = field(repr=False)  # lots that cannot be due, since they have no dated test
+    misdated: list[str] = field(repr=False)
+    collection: Collection = field(repr=False)
+
+
+def overview(collection: Collection) -> Overview:
+    lots = _standings(collection).sorted_by("need", "margin")
+    return Overview(lots.only(*(c for c in lots.columns if c not in _UNPUBLISHED)), collection)
+
+
+def work_list(collection: Collection, by: dt.date) -> WorkList:
+    """Here a lot with no target is judged against its mark."""
+    lots = _standings(collection)
+    due = lots.with_columns(verdict=lots["against_mark"]).take(lots["due"] <= np.datetime64(by))
+    undated, misdated = int(np.isnat(lots["due"]).sum()), lots["lot"][lots["misdated"] > 0].tolist()
+    due = due.sorted_by("due", "margin").only(*_DUE_COLUMNS)
+    return WorkList(due, by, undated, misdated, collection)
+
+
+def _standings(of: Collection) -> Table:
+    size = len(of.names)
+    batches = of.scope.window(of.batches.only("lot", "successes", "trials", "date"))
+    blocks = []
+    for start in range(0, size or 1, _LOTS_AT_ONCE):
+        end = min(start + _LOTS_AT_ONCE, size)
+        own = batches.take(
+            slice(*np.searchsorted(batches["lot"], np.array([start, end], np.int32)))
+        )
+        own = own.with_columns(lot=own["lot"] - start)
+        blocks.append(_block(own, of.terms[start:end], of.scope, of.confidence))
+    open_trays = np.bincount(of.open_trays["lot"], minlength=size)
+    return Table(lot=objects(of.names), **Table.joined(*blocks).columns, open_trays=open_trays)
+
+
+def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: float) -> Table:
+    size, is_misdated = len(terms), scope.is_misdated(batches)
+    record = Record(batches.take(~is_misdated), size)
+    fit, newest = Fit(record, terms, scope.pooled), record.tests.newest
+    days, targets = scope.days(newest.date), Targets.of([each.target for each in terms])
+    judge = Judge(fit, targets.or_marks(record.tests.first.rate), confidence)
+    rates, found, has_target = fit.on(days), judge.verdicts(days), ~np.isnan(targets.rate)
+    low, high = rates.interval(scope.level)
+    verdict = np.where(has_target, found.verdict, objects([None]))
+    successes, trials = (sums(batches[c], batches["lot"], size) for c in ("successes", "trials"))
+    alpha, beta = updated(*fit.prior, successes, trials)
+    spelled = {target: target and str(target) for target in {each.target for each in terms}}
     return Table(
-        lot=objects(names),
-        **everything.only("batches", "successes", "trials").columns,
-        **summaries(*posteriors(everything, terms), scope.level),
-        target=objects([targets[each.target] for each in terms]),
-        verdict=agreed(bases, size),
-        probability=bases["probability"][:size],
-        batches_disagree=is_present(disagreement),
-        disagreement=disagreement,
-        batches_left_out=everything["left_out"],
-        latest_date=latest_date,
-        latest_successes=latest["successes"],
-        latest_trials=latest["trials"],
-        open_trays=np.bincount(open_trays["lot"], minlength=size),
+        batches=np.bincount(batches["lot"], minlength=size),
+        successes=successes,
+        trials=trials,
+        alpha=alpha,
+        beta=beta,
+        mean=rates.mean,
+        low=low,
+        high=high,
+        target=objects([spelled[each.target] for each in terms]),
+        verdict=verdict,
+        probability=np.where(has_target, found.probability, np.nan),
+        batches_disagree=record.agreement.differ,
+        disagreement=record.agreement.kind,
+        latest_date=newest.date,
+        latest_successes=newest.successes,
+        latest_trials=newest.trials,
+        last_test=newest.date,
+        due=judge.due(),
+        reason=found.reason,
+        basis=fit.basis(days),
+        on=days,
+        mark=np.where(has_target | (newest.trials > 0), judge.targets.rate, np.nan),
+        misdated=sums(is_misdated, batches["lot"], size),
+        against_mark=found.verdict,
+        need=np.array([BY_NEED.index(each) for each in verdict], int),
+        margin=judge.targets.margin(rates.mean),
     )

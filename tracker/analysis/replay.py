@@ -1,5 +1,6 @@
 """The same counts by other routes: order first, then cut."""
 
+import math
 import random
 import re
 from collections.abc import Sequence
@@ -10,8 +11,8 @@ import numpy as np
 
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.history import running_shapes
-from tracker.analysis.windows import time_order
-from tracker.errors import InputError, quoted
+from tracker.analysis.scope import time_order
+from tracker.errors import InputError, option, quoted
 from tracker.model import limits, parse
 from tracker.model.beta import Beta
 from tracker.model.table import Array, Row, Table, repeated
@@ -67,8 +68,8 @@ def replay(
     evidence: Evidence, orders: Sequence[str], groups: Sequence[str], seed: int | None
 ) -> Replay:
     if not len(evidence.batches):
-        raise InputError("There are no batches to replay. Log some, or try --counts 14/20,12/20.")
-    seed = random.randrange(10_000) if seed is None else parse.whole(seed, "--seed", least=0)
+        raise InputError("There are no batches to replay. Log some, as in 14/20 12/20.")
+    seed = random.randrange(10_000) if seed is None else parse.whole(seed, option("seed"), least=0)
     if orders or groups:
         wanted = [
             (place, order, group)
@@ -90,7 +91,7 @@ def replay(
         same_final=all(route.final == final for route in routes),
         final={"alpha": final.alpha, "beta": final.beta, "mean": final.mean},
         seed=seed if "shuffle" in orders else None,
-        batches_disagree=evidence.disagreement is not None,
+        batches_disagree=evidence.batches_disagree,
         evidence=evidence,
     )
 
@@ -106,7 +107,8 @@ def _step_size(group: str, trials: int) -> int | None:
     if size and trials > size * limits.REPLAY_STEPS:
         raise InputError(
             f"That route is past the limit of {limits.REPLAY_STEPS:,} steps in a replay. "
-            f"Try --group batches or --group {-(-trials // limits.REPLAY_STEPS)}."
+            f"Try {option('group', 'batches')} or "
+            f"{option('group', math.ceil(trials / limits.REPLAY_STEPS))}."
         )
     return size
 

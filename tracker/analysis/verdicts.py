@@ -1,139 +1,144 @@
-"""Is a lot good enough? One rule, for one lot or a hundred thousand."""
+"""Is a lot good enough, and until when? One rule, for one lot or a hundred thousand."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tracker.analysis.chances import beta_binomial
-from tracker.analysis.evidence import Evidence
-from tracker.analysis.pooling import EVERY_BATCH, Footing
-from tracker.errors import InputError, command
-from tracker.model.beta import Beta, updated
-from tracker.model.table import Array, Row, Table, objects, repeated
-from tracker.model.terms import Target, Terms, verdict_chances
-from tracker.result import Result
+from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, Fit
+from tracker.analysis.estimate.mixture import Mixture
+from tracker.analysis.replicates import out_of_tolerance
+from tracker.model.table import Array, objects
+from tracker.model.terms import Target, verdict_chances
 
-DISAGREE = "batches disagree"
+MARK_SHARE = 0.85  # with no target, seed banks act when a lot falls to this share of its first test
+LONGEST_WAIT = 10  # years, within which they retest in any case
 
-
-def posteriors(counts: Table, terms: Sequence[Terms]) -> tuple[Array, Array]:
-    alpha = np.array([each.prior.shapes.alpha for each in terms])[counts["lot"]]
-    beta = np.array([each.prior.shapes.beta for each in terms])[counts["lot"]]
-    return updated(alpha, beta, counts["successes"], counts["trials"])
+# Why a verdict is not the one that its probability alone would give.
+AGED, PRIOR_ALONE, OUT_OF_TOLERANCE = "aged", "prior alone", "out of tolerance"
 
 
-def judged(counts: Table, terms: Sequence[Terms], confidence: float) -> Table:
-    """Each row of counts, with the posterior, probability and verdict under its lot's terms."""
-    lot = counts["lot"]
-    alpha, beta = posteriors(counts, terms)
-    aiming = defaultdict(list)
-    for row, number in enumerate(lot.tolist()):
-        aiming[terms[number].target].append(row)
-    chance = np.full(len(counts), np.nan)
-    for target, rows in aiming.items():
-        if target:
-            chance[rows] = target.chance(alpha[rows], beta[rows])
-    cases = [np.isnan(chance), counts["trials"] == 0, *verdict_chances(chance, confidence)]
-    verdicts = objects([None, "untested", "accept", "reject", "undecided"])
-    verdict = verdicts[np.select(cases, range(4), 4)]
-    return counts.with_columns(alpha=alpha, beta=beta, probability=chance, verdict=verdict)
+class Targets(NamedTuple):
+    """A target for each lot. The rate is NaN where there is none."""
+
+    rate: Array
+    is_above: Array
+
+    @classmethod
+    def of(cls, targets: Sequence[Target | None]) -> "Targets":
+        rates = np.array([each.rate if each else np.nan for each in targets])
+        return cls(rates, np.array([not each or each.side == "above" for each in targets], bool))
+
+    def or_marks(self, first_rates: Array) -> "Targets":
+        """With the seed banks' mark for each lot that has no target."""
+        marks = MARK_SHARE * np.where(first_rates > 0, first_rates, 1)
+        return self._replace(rate=np.where(np.isnan(self.rate), marks, self.rate))
+
+    def chance(self, rates: Mixture) -> Array:
+        above, below = rates.only(self.is_above), rates.only(~self.is_above)
+        chances: Array = above.sf(self.rate) + below.cdf(self.rate)
+        return chances
+
+    def margin(self, rates: Array) -> Array:
+        """How far each rate lies on the good side."""
+        margins: Array = np.where(self.is_above, rates - self.rate, self.rate - rates)
+        return margins
 
 
-def agreed(bases: Table, size: int) -> Array:
-    """Each lot's verdict: that of its pooled batches, unless another basis gives another."""
-    verdicts = bases["verdict"][:size].copy()
-    verdicts[bases["lot"][bases["verdict"] != verdicts[bases["lot"]]]] = DISAGREE
-    return verdicts
+class Leaning(NamedTuple):
+    """For each lot, the probability of meeting its target on one day, and what follows from it."""
+
+    chance: Array
+    accepts: Array
+    rejects: Array
+    by_prior_alone: Array  # the probability would settle it, but against the observed rate
+
+    @classmethod
+    def of(cls, chance: Array, confidence: float, *observed_margins: Array) -> "Leaning":
+        accepts, rejects = verdict_chances(chance, confidence)
+        margins = np.array(observed_margins)
+        unseen = accepts & (margins < 0).all(axis=0) | rejects & (margins > 0).all(axis=0)
+        return cls(chance, accepts & ~unseen, rejects & ~unseen, unseen)
+
+
+class Verdicts(NamedTuple):
+    verdict: Array
+    probability: Array
+    reason: Array
 
 
 @dataclass(frozen=True)
-class Decision(Result):
-    verdict: str
-    probability: float
+class Judge:
+    """Holds some lots to their targets."""
+
+    fit: Fit
+    targets: Targets
     confidence: float
-    priors_agree: bool
-    rivals: list[Row]
-    batches_left_out: int
-    batches_disagree: bool
-    answers: Table  # the verdict on each basis
-    more: Table
-    evidence: Evidence = field(repr=False)
-    footing: Footing = field(repr=False)
 
-    @property
-    def rows(self) -> Table:
-        keys = ("verdict", "probability", "priors_agree", "batches_left_out")
-        outlooks = list(self.more) or [dict.fromkeys(self.more.columns)]
-        return Table.of([{key: getattr(self, key) for key in keys} | each for each in outlooks])
+    def leaning(self, days: Array, wanted: Array | bool = True) -> Leaning:
+        """It says nothing of lots that are not `wanted`, and spends no time on them."""
+        chance = self.targets.chance(self.fit.on(days, wanted))
+        return Leaning.of(chance, self.confidence, *self._observed_margins)
 
+    @cached_property
+    def _observed_margins(self) -> tuple[Array, Array]:
+        """The observed rate is that of all the batches; if it changes, the newest test's too."""
+        tests = self.fit.record.tests
+        changes = self.fit.basis(tests.newest.date) == CHANGES_WITH_TIME
+        lately = np.where(changes, tests.newest.rate, tests.total.rate)
+        return self.targets.margin(tests.total.rate), self.targets.margin(lately)
 
-def decide(evidence: Evidence, confidence: float, more: Sequence[int]) -> Decision:
-    terms = evidence.terms
-    if terms.target is None:
-        keep = command("set", evidence.name, options=["--above", "80%"]) if evidence.name else ""
-        raise InputError(
-            "A verdict needs a target. Add --above 80% or --below 10%"
-            + (f", or store one:\n  {keep}" if keep else ".")
-        )
-    footing = Footing.of_lot(evidence)
-    priors = terms.priors()
-    tables = [judged(footing.bases, [replace(terms, prior=each)], confidence) for each in priors]
-    own, *rivals = [
-        {
-            "prior": str(prior),
-            "verdict": agreed(bases, 1)[0],
-            "probability": bases[0]["probability"],
-        }
-        for prior, bases in zip(priors, tables, strict=True)
-    ]
-    answers = tables[0]
-    if footing.left_out:
-        everything = footing.everything.with_columns(basis=repeated(EVERY_BATCH, 1))
-        answers = Table.joined(answers, judged(everything, [terms], confidence))
-    outlooks = []
-    if len(footing.bases) == 1:  # with no one rate, there is nothing to forecast from
-        rate = footing.posteriors(evidence.prior)["pooled"]
-        for trials in more or [25 * 2**doublings for doublings in range(10)]:
-            outlooks.append(_outlook(rate, terms.target, confidence, trials))
-            if not more and outlooks[-1]["accept"] + outlooks[-1]["reject"] >= 0.5:
-                break
-    return Decision(
-        verdict=own["verdict"],
-        probability=own["probability"],
-        confidence=confidence,
-        priors_agree=all(rival["verdict"] == own["verdict"] for rival in rivals),
-        rivals=rivals,
-        batches_left_out=footing.left_out,
-        batches_disagree=footing.disagreement is not None,
-        answers=answers.only("basis", "batches", "successes", "trials", "probability", "verdict"),
-        more=Table.of(outlooks, ("trials", "accept", "reject")),
-        evidence=evidence,
-        footing=footing,
-    )
+    @cached_property
+    def _out_of_tolerance(self) -> Array:
+        fails: Array = out_of_tolerance(self.fit.record) & self.fit.is_seed
+        return fails
+
+    @cached_property
+    def _accepted_when_tested(self) -> Array:
+        newest = self.fit.record.tests.newest.date
+        is_dated = ~np.isnat(newest)
+        accepted: Array = self.leaning(newest, is_dated).accepts & is_dated
+        return accepted & ~self._out_of_tolerance
+
+    def verdicts(self, days: Array) -> Verdicts:
+        now = self.leaning(days)
+        rules = [  # the first that holds gives the verdict and the reason
+            (self.fit.record.tests.total.trials == 0, "untested", None),
+            (self._out_of_tolerance & ~now.rejects, "retest", OUT_OF_TOLERANCE),
+            (now.accepts, "accept", None),
+            (self._accepted_when_tested, "retest", AGED),
+            (now.rejects, "reject", None),
+            (now.by_prior_alone, "undecided", PRIOR_ALONE),
+            (np.True_, "undecided", None),
+        ]
+        holds, verdicts, reasons = zip(*rules, strict=True)
+        rule = np.select(holds, range(len(rules)))
+        return Verdicts(objects(verdicts)[rule], now.chance, objects(reasons)[rule])
+
+    def due(self) -> Array:
+        """The first day on which each lot is not accepted."""
+        newest = self.fit.record.tests.newest.date
+        latest = np.where(self._accepted_when_tested, years_after(newest, LONGEST_WAIT), newest)
+        return first_day(lambda days, lots: ~self.leaning(days, lots).accepts, newest, latest)
 
 
-def outlook_curve(decision: Decision) -> Table:
-    """The outlook at many sizes, up to the largest in the decision's table."""
-    rate = decision.footing.posteriors(decision.evidence.prior)["pooled"]
-    target, most = decision.evidence.terms.target, max(decision.more["trials"])
-    assert target is not None
-    sizes = np.unique(np.linspace(1, most, 100 if most <= 100_000 else 12).round().astype(int))
-    return Table.of([_outlook(rate, target, decision.confidence, size) for size in sizes.tolist()])
+def years_after(days: Array, years: int) -> Array:
+    months = days.astype("M8[M]")
+    later: Array = (months + np.timedelta64(12 * years, "M")).astype("M8[D]") + (days - months)
+    return later
 
 
-def _outlook(rate: Beta, target: Target, confidence: float, trials: int) -> Row:
-    """The chances that this many more trials end in accept, and in reject."""
-    worst_first = slice(None, None, 1 if target.side == "above" else -1)
-    outcomes, pmf = range(trials + 1)[worst_first], beta_binomial(rate, trials)[worst_first]
+def first_day(has_come: Callable[[Array, Array], Array], after: Array, latest: Array) -> Array:
+    """For each lot, the first day past `after` on which something has come about, or `latest`.
 
-    def verdicts(successes: int) -> tuple[bool, bool]:
-        after = rate.after(successes, trials)
-        return verdict_chances(float(target.chance(after.alpha, after.beta)), confidence)
-
-    accepted = bisect_left(outcomes, True, key=lambda successes: verdicts(successes)[0])
-    spared = bisect_left(outcomes, True, key=lambda successes: not verdicts(successes)[1])
-    accept, reject = (min(float(part.sum()), 1.0) for part in (pmf[accepted:], pmf[:spared]))
-    return {"trials": trials, "accept": accept, "reject": reject}
+    `has_come` is given a day for each lot, and marks for the lots whose answer is still wanted.
+    """
+    one_day = np.timedelta64(1, "D")
+    days = latest - one_day  # tried first, since for many lots it never comes
+    while (wanted := latest - after > one_day).any():
+        come = has_come(days, wanted)
+        after, latest = np.where(wanted & ~come, days, after), np.where(wanted & come, days, latest)
+        days = after + (latest - after) // 2
+    return latest

@@ -110,25 +110,10 @@ as_of_option = option("--as-of", "EVENT_OR_TIME", "As the ledger knew it then.")
 confidence_option = option("--confidence", "RATE", "How sure to be. Default: 0.95.", default="0.95")
 keep_case_flag = flag("--keep-case", "Keep apart names that differ only in letter case.")
 why_option = option("--why", "TEXT", "The reason, kept with the correction.")
-window_options = together(
-    terms_options,
-    option("--level", "RATE", "The intervals' mass. Default: 0.95.", default="0.95"),
-    option("--since", "DATE", "Only batches counted on or after this date."),
-    option("--last", "N", "Only the last N batches, by date counted.", type=int),
-    flag("--pooled", "In a decision, pool every batch, however old or unlike."),
-    as_of_option,
-)
 output_options = together(
     option("--plot", "FILE", "Also draw a picture: .png, .svg, .pdf or .html."),
     format_option,
     db_option,
-)
-one_lot = together(
-    lot_argument(required=False),
-    option(
-        "--counts", "14/20,12/20", "Counts in place of LOT. No ledger is opened.", multiple=True
-    ),
-    window_options,
 )
 
 

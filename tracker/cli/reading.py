@@ -5,12 +5,41 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli import options
-from tracker.cli.options import command, flag, ledger, lot_argument, one_lot, option, output_options
+from tracker.cli.options import (
+    command,
+    flag,
+    ledger,
+    lot_argument,
+    option,
+    output_options,
+    together,
+)
 from tracker.cli.output import print_result, say
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.lot import Lot
+
+window_options = together(
+    option("--since", "DATE", "Only batches counted on or after this date."),
+    option("--last", "N", "Only the last N batches, by date counted.", type=int),
+    option("--on", "DATE", "The day asked about, from the tests up to it. Default: today."),
+    options.as_of_option,
+)
+view_options = together(
+    options.terms_options,
+    option("--level", "RATE", "The intervals' mass. Default: 0.95."),
+    flag("--pooled", "Take every batch as one rate, however old or unlike."),
+    window_options,
+)
+lot_or_counts = together(
+    lot_argument(required=False),
+    option(
+        "--counts", "14/20,12/20", "Counts in place of LOT. No ledger is opened.", multiple=True
+    ),
+)
+one_lot = together(lot_or_counts, view_options)
+patterns_argument = lot_argument("patterns", nargs=-1, metavar="[PATTERN]...")
 
 
 def _lot(lot: str | None, counts: tuple[str, ...], as_of: str | None, **view: Any) -> "Lot":
@@ -23,6 +52,11 @@ def _lot(lot: str | None, counts: tuple[str, ...], as_of: str | None, **view: An
     from tracker.lot import Lot
 
     return Lot.from_counts(",".join(counts), **view)
+
+
+def _lot_or_prior(lot: str | None, counts: tuple[str, ...], **view: Any) -> "Lot":
+    has_priors = view["prior"] or view.get("rivals")
+    return _lot(lot, ("",) if has_priors and lot is None and not counts else counts, **view)
 
 
 @command("history lot-meridian", "history --counts 14/20,12/20 --prior flat --format csv")
@@ -39,18 +73,51 @@ def history(format: str, plot: str | None, **view: Any) -> None:
 @output_options
 def show(hdi: bool, format: str, plot: str | None, **view: Any) -> None:
     """The prior beside the posterior, or a prior alone."""
-    if view["lot"] is None and view["prior"] and not view["counts"]:
-        view["counts"] = ("",)
-    print_result(_lot(**view).show(hdi), format, plot)
+    print_result(_lot_or_prior(**view).show(hdi), format, plot)
 
 
-@command("lots", "lots --above 85% --format csv")
-@options.window_options
+@command("lots", "lots 'Groundnut/*' --above 85% --format csv")
+@patterns_argument
+@view_options
 @options.confidence_option
 @output_options
-def lots(format: str, plot: str | None, **view: Any) -> None:
-    """Every lot and its verdict, the doubtful ones first."""
-    print_result(ledger().lots(**view), format, plot)
+def lots(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
+    """Every lot and its verdict, the neediest first."""
+    print_result(ledger().lots(*patterns, **view), format, plot)
+
+
+@command("due", "due 'Groundnut/*' --by 2030-12-31 --format csv")
+@patterns_argument
+@option("--by", "DATE", "List what is due by this day. Default: a year from today.")
+@view_options
+@options.confidence_option
+@output_options
+def due(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
+    """The lots to retest or regrow, the most urgent first."""
+    print_result(ledger().due(*patterns, **view), format, plot)
+
+
+@command("trend onion --plot onion.png")
+@lot_argument()
+@view_options
+@options.confidence_option
+@output_options
+def trend(lot: str, confidence: str, format: str, plot: str | None, **view: Any) -> None:
+    """The rate against the calendar, and the years ahead."""
+    print_result(ledger().lot(lot, **view).trend(confidence), format, plot)
+
+
+@command("tolerance rye --label 92%", "tolerance --counts 82/100,90/100,93/100,96/100")
+@lot_or_counts
+@option("--label", "RATE", "Also hold the result to the rate on a label.")
+@option("--credit", "OUTCOME", "Count this outcome as a success. Repeatable.", multiple=True)
+@option("--exclude", "OUTCOME", "Leave this outcome out of the total. Repeatable.", multiple=True)
+@window_options
+@options.format_option
+@options.db_option
+def tolerance(label: str | None, format: str, **view: Any) -> None:
+    """Hold the newest test to the US Federal Seed Act's tolerances."""
+    print_result(_lot(**view).tolerance(label), format)
 
 
 @command("events lot-meridian")
@@ -107,7 +174,7 @@ def sensitivity(
     skeptic: str | None, confidence: str, format: str, plot: str | None, **view: Any
 ) -> None:
     """How much of the conclusion belongs to the prior."""
-    print_result(_lot(**view).sensitivity(skeptic, confidence), format, plot)
+    print_result(_lot_or_prior(**view).sensitivity(skeptic, confidence), format, plot)
 
 
 @command("decide lot-meridian --above 60% --more 100")
@@ -117,55 +184,79 @@ def sensitivity(
 @option(
     "--more", "N", "The chances that N more trials settle it. Repeatable.", type=int, multiple=True
 )
+@option("--costs", "400,100", "The cost of accepting wrongly, and of rejecting wrongly.")
 @output_options
 def decide(
-    confidence: str, more: tuple[int, ...], format: str, plot: str | None, **view: Any
+    confidence: str,
+    more: tuple[int, ...],
+    costs: str | None,
+    format: str,
+    plot: str | None,
+    **view: Any,
 ) -> None:
-    """Accept, reject, or test more.
+    """Accept, reject, retest, or test more.
 
     A verdict is a statement of belief, not an error rate or a legal seed test.
     """
-    print_result(_lot(**view).decide(confidence, more), format, plot)
+    print_result(_lot(**view).decide(confidence, more, costs), format, plot)
 
 
 @command("predict lot-meridian --next 300", "predict lot-meridian --want 50")
 @one_lot
 @option("--next", "N", "Forecast the count among N new trials.", type=int)
 @option("--want", "K", "Find the fewest seeds to sow for K plants.", type=int)
-@options.confidence_option
+@option("--confidence", "RATE", "With --want, how sure to be. Default: 0.95.")
 @output_options
 def predict(
-    next: int | None, want: int | None, confidence: str, format: str, plot: str | None, **view: Any
+    next: int | None,
+    want: int | None,
+    confidence: str | None,
+    format: str,
+    plot: str | None,
+    **view: Any,
 ) -> None:
     """Forecast new trials, or find how many to sow."""
     if next is not None and want is None:
-        print_result(_lot(**view).predict(next), format, plot)
+        if confidence is not None:
+            raise InputError("--confidence is for --want. Set a forecast's interval with --level.")
+        print_result(_lot_or_prior(**view).predict(next), format, plot)
     elif want is not None and next is None:
-        print_result(_lot(**view).sow(want, confidence), format, plot)
+        print_result(_lot_or_prior(**view).sow(want, confidence or 0.95), format, plot)
     else:
         raise InputError(
             "Ask one question: --next 300 for a forecast, or --want 50 for how many to sow."
         )
 
 
-@command("compare lot-meridian campus-poll", "compare --counts 26/40 --counts 260/400")
+@command(
+    "compare lot-meridian campus-poll",
+    "compare warm cold soaked --against control",
+    "compare --counts 26/40 --counts 260/400",
+)
 @lot_argument("lots", nargs=-1)
 @option(
     "--counts", "14/20,12/20", "Counts in place of a lot. They come after any LOT.", multiple=True
 )
-@options.window_options
+@option("--against", "LOT", "Compare each lot with this one, and not with every other.")
+@view_options
 @output_options
 def compare(
-    lots: tuple[str, ...], counts: tuple[str, ...], format: str, plot: str | None, **view: Any
+    lots: tuple[str, ...],
+    counts: tuple[str, ...],
+    against: str | None,
+    format: str,
+    plot: str | None,
+    **view: Any,
 ) -> None:
-    """The probability that the first lot has the higher rate."""
-    if len(lots) + len(counts) != 2:
+    """Each lot's chance of being best, and each difference."""
+    from tracker.lot import compared
+
+    if len(lots) + len(counts) + (against is not None) < 2:
         raise InputError("Name two lots, or give --counts for each: --counts 26/40 --counts 31/40")
-    plain = view | {"as_of": None} if lots else view
-    first, second = [_lot(name, (), **view) for name in lots] + [
-        _lot(None, (each,), **plain) for each in counts
-    ]
-    print_result(first.compare(second), format, plot)
+    plain = view | {"as_of": None} if lots or against else view
+    found = [_lot(name, (), **view) for name in lots] + [_lot(None, (c,), **plain) for c in counts]
+    control = None if against is None else _lot(against, (), **view)
+    print_result(compared(found, control), format, plot)
 
 
 @command("report lot-meridian -o meridian.html")

@@ -11,11 +11,12 @@ from tracker.analysis.event_log import Receipt, story
 from tracker.errors import InputError, quoted
 from tracker.ledger.lookup import all_names, lot_named, namesakes
 from tracker.ledger.reading import LedgerReader
-from tracker.lot import Lot, check_options
+from tracker.lot import Lot
 from tracker.model import corrections, counting, lots, parse
 from tracker.model.counting import Entry
 from tracker.model.events import Draft, LotEvent, Write
 from tracker.model.fold import State
+from tracker.model.keywords import check_keywords
 from tracker.model.priors import PriorLike
 from tracker.model.terms import DEFAULT, TermOptions
 from tracker.store.database import Location, Notify
@@ -56,7 +57,7 @@ class Ledger(LedgerReader):
         **terms: Unpack[TermOptions],
     ) -> Receipt:
         """Opens a lot, with a `prior`, a target (`above` or `below`) and `rivals`."""
-        check_options(terms, TermOptions)
+        check_keywords(terms, TermOptions.__annotations__)
         name, chosen = parse.name(lot), DEFAULT.changed(terms)
 
         def decide(journal: Journal) -> tuple[Draft, State]:
@@ -143,7 +144,7 @@ class Ledger(LedgerReader):
         **terms: Unpack[TermOptions],
     ) -> Receipt:
         """Changes a lot's name, note, prior, target or rivals."""
-        check_options(terms, TermOptions)
+        check_keywords(terms, TermOptions.__annotations__)
         name = None if name is None else parse.name(name)
 
         def decide(journal: Journal) -> tuple[Draft, State]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from tracker.ledger.lookup import all_names, namesakes
-from tracker.lot import check_options
 from tracker.model import lots, names, parse
 from tracker.model.events import Draft
 from tracker.model.fold import State
+from tracker.model.keywords import check_keywords
 from tracker.model.terms import DEFAULT, TermOptions, Terms
 from tracker.sheets import export, known
 from tracker.sheets.files import Source
@@ -24,7 +24,7 @@ def sheet_and_terms(
     file: Source, options: dict[str, Any], progress: Progress
 ) -> tuple[Sheet, Terms]:
     given: Any = {key: options.pop(key, None) for key in TermOptions.__annotations__}
-    check_options(options, Layout)
+    check_keywords(options, Layout.__annotations__)
     options["source"] = parse.label(options.get("source"), "A source's name")
     if options.get("into") is not None:
         options["into"] = parse.name(options["into"])

@@ -1,11 +1,12 @@
 """Finding a lot, or a moment, in the journal."""
 
 import datetime as dt
+import fnmatch
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence, Set
 
 from tracker.errors import InputError, quoted
-from tracker.model import lots, parse
+from tracker.model import lots, names, parse
 from tracker.model.events import LotEvent, Write
 from tracker.model.fold import State
 from tracker.store.journal import Journal
@@ -59,3 +60,25 @@ def event_at(journal: Journal, as_of: Moment | None) -> int | None:
     if write is None:
         raise InputError(f"Nothing had been recorded by {typed}. See when with: tracker events")
     return write.last_event
+
+
+def day_of(journal: Journal, as_of: Moment) -> dt.date:
+    """The local day of a moment that `event_at` has accepted."""
+    typed = str(as_of).strip()
+    if typed.isdecimal():
+        typed = next(each for each in journal.writes() if each.last_event >= int(typed)).recorded
+    return (
+        dt.datetime.fromisoformat(typed).astimezone().date() if ":" in typed else parse.date(typed)
+    )
+
+
+def matching(titles: Mapping[int, str], patterns: Sequence[str]) -> Set[int]:
+    """The lots that any of these globs finds, in any letter case; with no glob, all of them."""
+    found: set[int] = set()
+    for pattern in patterns:
+        glob = names.key(parse.name(pattern))
+        fits = re.compile(f"{fnmatch.translate(glob)}|{re.escape(glob)}").fullmatch
+        if not (own := {number for number, name in titles.items() if fits(names.key(name))}):
+            raise lots.unknown(pattern, list(titles.values()))
+        found |= own
+    return found if patterns else titles.keys()

@@ -1,20 +1,35 @@
 """The half of the API that writes nothing to the ledger."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
+from tracker.analysis.asking import ViewOptions, confidence_of, rescoped
+from tracker.analysis.comparison import Comparison
 from tracker.analysis.event_log import EventLog, story
-from tracker.analysis.overview import Overview, overview
+from tracker.analysis.evidence import Evidence
+from tracker.analysis.overview import Collection, Overview, WorkList, overview, work_list
 from tracker.analysis.report import Report
-from tracker.errors import LedgerError, flags
-from tracker.ledger.lookup import Moment, all_names, event_at, lot_named, record_of
-from tracker.lot import Lot, ViewOptions, confidence_of, scope_of
+from tracker.analysis.scope import Scope
+from tracker.errors import LedgerError, Options
+from tracker.ledger.lookup import (
+    Moment,
+    all_names,
+    day_of,
+    event_at,
+    lot_named,
+    matching,
+    record_of,
+)
+from tracker.lot import Lot, compared, viewed, viewed_with_rivals
 from tracker.model import names, parse
-from tracker.model.table import Table
+from tracker.model.outcomes import under_terms
+from tracker.model.priors import Prior
+from tracker.model.table import Table, lookup
 from tracker.model.terms import DEFAULT
 from tracker.store.database import Location, Notify
 from tracker.store.journal import Journal
@@ -55,40 +70,85 @@ class LedgerReader:
         with self._database.reading() as connection:
             return sorted(all_names(Journal(self._database, connection)), key=names.key)
 
+    @viewed_with_rivals
     def lot(self, name: str, *, as_of: Moment | None = None, **options: Unpack[ViewOptions]) -> Lot:
         """One lot, found by today's name in any letter case."""
         with self._reading() as journal:
-            lot, event = lot_named(journal, name), event_at(journal, as_of)
-            state = journal.state([lot.lot]).as_of(event)
-        return Lot.from_state(state, lot, options, event)
+            lot, scope = lot_named(journal, name), _scope_at(journal, as_of)
+            state = journal.state([lot.lot]).as_of(scope.as_of)
+        return Lot.from_state(state, lot, options, scope)
 
+    @viewed
     def lots(
         self,
-        *,
+        *patterns: str,
         as_of: Moment | None = None,
         confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
     ) -> Overview:
-        """A row for each lot, with the verdict that `decide` would give."""
+        """A row for each lot, or for those that match globs such as "oat/*", the neediest first."""
+        return overview(self._collection(patterns, as_of, confidence, options))
+
+    @viewed
+    def due(
+        self,
+        *patterns: str,
+        by: parse.DateLike | None = None,
+        as_of: Moment | None = None,
+        confidence: parse.RateLike = 0.95,
+        **options: Unpack[ViewOptions],
+    ) -> WorkList:
+        """The lots to retest or regrow by that date, or within a year, the most urgent first."""
+        until = None if by is None else parse.date(by)
+        collection = self._collection(patterns, as_of, confidence, options)
+        return work_list(collection, until or collection.scope.day + dt.timedelta(365))
+
+    def _collection(
+        self,
+        patterns: Sequence[str],
+        as_of: Moment | None,
+        confidence: parse.RateLike,
+        options: ViewOptions,
+    ) -> Collection:
         DEFAULT.changed(options)  # bad terms are refused even where there is no lot to try them on
         with self._reading() as journal:
-            event = event_at(journal, as_of)
-            scope, sure = scope_of(options, event), confidence_of(confidence)
-            state = journal.state().as_of(event)
-        numbers = sorted(state.lots)
-        lots = [state.lots[number] for number in numbers]
-        stored = {lot.terms.stored: lot.terms for lot in lots}
-        viewed = {text: terms.changed(options) for text, terms in stored.items()}
+            scope, sure = rescoped(_scope_at(journal, as_of), options), confidence_of(confidence)
+            state = journal.state().as_of(scope.as_of)
+        titles = {number: lot.name for number, lot in state.lots.items()}
+        numbers = sorted(matching(titles, patterns), key=lambda number: names.key(titles[number]))
+        stored = [state.lots[number].terms for number in numbers]
+        changed = {
+            text: terms.changed(options) for text, terms in {t.stored: t for t in stored}.items()
+        }
+        terms = [changed[each.stored] for each in stored]
 
         def by_place(batches: Table) -> Table:
-            return batches.with_columns(lot=np.searchsorted(numbers, batches["lot"]))
+            batches = batches.take(np.isin(batches["lot"], numbers))
+            return batches.with_columns(lot=lookup(np.array(numbers), batches["lot"]))
 
-        titles, terms = [lot.name for lot in lots], [viewed[lot.terms.stored] for lot in lots]
-        rows = overview(
-            titles, terms, by_place(state.finished), by_place(state.open_trays), scope, sure
+        finished = under_terms(by_place(state.finished), terms)
+        return Collection(
+            ledger=self.location,
+            names=[titles[number] for number in numbers],
+            terms=terms,
+            batches=finished.only("lot", "successes", "trials", "date").sorted_by("lot"),
+            open_trays=by_place(state.open_trays),
+            scope=scope,
+            confidence=sure,
         )
-        order = sorted(range(len(lots)), key=lambda place: names.key(titles[place]))
-        return Overview(rows.take(np.array(order, int)), self.location, scope, sure)
+
+    @viewed
+    def compare(
+        self,
+        *lots: str,
+        against: str | None = None,
+        as_of: Moment | None = None,
+        **options: Unpack[ViewOptions],
+    ) -> Comparison:
+        """Each lot's chance of being best, and each difference; or only those `against` one lot."""
+        found = [self.lot(name, as_of=as_of, **options) for name in lots]
+        control = None if against is None else self.lot(against, as_of=as_of, **options)
+        return compared(found, control)
 
     def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
         """The raw ledger, or one lot's part of it."""
@@ -105,6 +165,7 @@ class LedgerReader:
             state, writes = record_of(journal, lot)
         return export(state, writes)
 
+    @viewed_with_rivals
     def report(
         self,
         name: str,
@@ -116,17 +177,13 @@ class LedgerReader:
         """One lot's whole case, pinned to an event so that anyone can reproduce it."""
         with self._reading() as journal:
             lot, head = lot_named(journal, name), journal.head()
-            event = event_at(journal, as_of) or (head.last_event if head else None)
-            state, writes = journal.state([lot.lot]).as_of(event), journal.writes(lot.lot)
-        report = Lot.from_state(state, lot, options, event).report(confidence)
-        scope = report.evidence.scope
-        pinned = {"as_of": event, **options, "since": scope.since, "confidence": confidence}
-        if "prior" in options and isinstance(shapes := options["prior"], tuple):
-            pinned["prior"] = ",".join(map(str, shapes))
-        again = flags(
-            {key: value for key, value in pinned.items() if (key, str(value)) not in _DEFAULTS}
-        )
-        return replace(report, story=EventLog(story(state, writes, routine=False)), options=again)
+            scope = _scope_at(journal, as_of)
+            scope = replace(scope, as_of=scope.as_of or (head.last_event if head else None))
+            state, writes = journal.state([lot.lot]).as_of(scope.as_of), journal.writes(lot.lot)
+        asked = Lot.from_state(state, lot, options, scope)
+        report = asked.report(confidence, on=asked.estimate.on)
+        log = EventLog(story(state, writes, routine=False))
+        return replace(report, story=log, options=_pinned(report.evidence, options, confidence))
 
     def verify(self) -> "Verified":
         """Checks every event against what was written. Raises DamageError if one differs."""
@@ -142,3 +199,33 @@ class LedgerReader:
         copy = database_at(target, self._database.notify)
         with self._reading() as journal:
             return back_up(journal, copy)
+
+
+def _scope_at(journal: Journal, as_of: Moment | None) -> Scope:
+    if as_of is None:
+        return Scope()
+    return Scope(as_of=event_at(journal, as_of), today=day_of(journal, as_of))
+
+
+def _pinned(evidence: Evidence, given: ViewOptions, confidence: parse.RateLike) -> Options:
+    """Options that mean the same on any later day, and on the command line."""
+
+    def spelled(prior: object) -> object:
+        if not isinstance(prior, Prior):
+            return prior
+        shapes = f"{prior.shapes.alpha!r},{prior.shapes.beta!r}"
+        return f"{prior.name}:{shapes}" if prior.name else shapes
+
+    scope, terms = evidence.scope, evidence.terms
+    pinned: Options = {
+        "as_of": scope.as_of,
+        **given,
+        "since": scope.since,
+        "on": scope.on,
+    }
+    if not isinstance(given.get("prior"), str | None):
+        pinned["prior"] = spelled(terms.prior)
+    if given.get("rivals"):
+        pinned["rivals"] = [spelled(rival) for rival in terms.rivals]
+    pinned["confidence"] = confidence
+    return {key: value for key, value in pinned.items() if (key, str(value)) not in _DEFAULTS}

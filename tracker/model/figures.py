@@ -1,5 +1,6 @@
 """Numbers and lists as a reader should see them."""
 
+import datetime as dt
 import math
 from collections.abc import Sequence
 
@@ -38,6 +39,20 @@ def apart(low: float, high: float) -> int:
 
 def percent(share: float) -> str:
     return f"{share * 100:.10g}%"
+
+
+def percents(low: float, high: float) -> str:
+    """An interval in round figures, such as "50% to 93%"."""
+    finest = min(high - low, high, 1 - low)
+    decimals = 0 if not 0 < finest < 0.03 else min(-1 - math.floor(math.log10(finest)), 12)
+    return f"{low:.{decimals}%} to {high:.{decimals}%}"
+
+
+def age(date: dt.date, on: dt.date) -> str:
+    days = (on - date).days
+    if days >= 700:
+        return f"{round(days / 365.25)} years"
+    return f"{round(days / 30.44)} months" if days >= 60 else f"{days} day{'s' * (days != 1)}"
 
 
 def seen(successes: int, trials: int) -> str:

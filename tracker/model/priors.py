@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Any, Protocol, cast
 
 from scipy import special
 
@@ -11,7 +12,16 @@ from tracker.errors import InputError, quoted
 from tracker.model import limits, parse
 from tracker.model.beta import Beta, crossing, mass_below
 
-PriorLike = str | tuple[float, float] | Beta
+
+class FrozenDistribution(Protocol):
+    """Such as `scipy.stats.beta(2, 2)`."""
+
+    dist: Any
+    args: tuple[Any, ...]
+    kwds: dict[str, Any]
+
+
+PriorLike = str | tuple[float, float] | Beta | FrozenDistribution
 NAMED = {
     "flat": (1, 1),
     "jeffreys": (0.5, 0.5),
@@ -36,6 +46,8 @@ class Prior:
 def prior(typed: PriorLike) -> Prior:
     if isinstance(typed, Beta):
         typed = (typed.alpha, typed.beta)
+    elif hasattr(typed, "dist"):
+        typed = _scipy_shapes(cast(FrozenDistribution, typed))
     spelled = ",".join(map(str, typed)) if isinstance(typed, tuple | list) else str(typed)
     name, _, spelled = spelled.rpartition(":")
     try:
@@ -49,6 +61,14 @@ def prior(typed: PriorLike) -> Prior:
         raise InputError(f"The prior {quoted(typed)} is outside {_RANGE}. Try one such as 2,2.")
     usual = next((each for each, shapes in NAMED.items() if shapes == (alpha, beta)), None)
     return Prior(Beta(alpha, beta), parse.label(name, "A prior's name") or usual)
+
+
+def _scipy_shapes(frozen: FrozenDistribution) -> tuple[float, float]:
+    given = dict(zip(("a", "b", "loc", "scale"), frozen.args, strict=False)) | frozen.kwds
+    is_beta = getattr(frozen.dist, "name", None) == "beta"
+    if not is_beta or (given.get("loc", 0), given.get("scale", 1)) != (0, 1):
+        raise InputError("A prior from scipy is a Beta from 0 to 1, as in scipy.stats.beta(2, 2).")
+    return given["a"], given["b"]
 
 
 def _shapes(spelled: str) -> tuple[float | Decimal, ...]:

@@ -27,9 +27,10 @@ def description(shown: Description) -> Page:
     )
     if shown.prior.interval != shown.posterior.interval:
         yield "A flat or U-shaped Beta has no one densest interval, so its tails are equal."
-    yield f"The prior weighs as much as {shape_text(evidence.prior.strength)} trials."
+    weight = f"{shape_text(evidence.prior.strength)} {evidence.terms.counted}"
+    yield f"The prior weighs as much as {weight}."
     if shown.batches:
-        yield f"Posterior {phrases.estimate(shown.posterior, evidence.scope.level)}."
+        yield f"Posterior {phrases.summary(shown.posterior, evidence.scope.level)}."
         yield "That mean is a compromise between the prior's mean and the observed rate:"
         yield compromise(
             shown.prior_weight,
@@ -46,6 +47,8 @@ def description(shown: Description) -> Page:
     yield ""
     if shown.target:
         yield from _odds(shown.target, has_counts=shown.batches > 0)
+    if shown.prior_conflict:
+        yield "These counts would have astonished the prior, which gave under 1% to any so extreme."
     if shown.batches > 1 and not shown.batches_disagree:
         yield "There is no evidence that the batches differ."
     yield from phrases.doubts(evidence)

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from tracker.analysis.description import Description
 from tracker.analysis.event_log import EventLog, Receipt, event_span
-from tracker.errors import plural
 from tracker.model.events import LOT_OPENED, Kind
 from tracker.model.table import Row
-from tracker.model.terms import Target, verdict_chances
+from tracker.model.terms import DEFAULT, verdict_chances
 from tracker.views.blocks import Line, Page, listing
 from tracker.views.pages import phrases
 
@@ -61,9 +60,8 @@ def receipt(receipt: Receipt) -> Page:
         yield "... and more, which `tracker events` lists."
     kinds = {event["type"] for event in events if not undid}
     if receipt.new_trials:
-        odds = receipt.standing.target if receipt.standing else None
-        unit = "new trial" if odds and odds.side == "below" else "new seed"
-        yield f"Added {plural(receipt.new_trials, unit)} to the posterior."
+        terms = receipt.standing.evidence.terms if receipt.standing else DEFAULT
+        yield f"Added {phrases.units(receipt.new_trials, terms, 'new')} to the posterior."
     elif Kind.tray_counted.name in kinds:
         yield "Added 0 new seeds: an open tray stays out of the posterior until its last count."
     if not undid and (
@@ -75,12 +73,7 @@ def receipt(receipt: Receipt) -> Page:
 
 
 def _standing(lot: Description, just_opened: bool) -> Page:
-    name = "Posterior" if lot.batches else "Still the prior,"
-    yield f"{name} {lot.posterior.shapes}: {phrases.estimate(lot.posterior, 0.95)}."
-    if odds := lot.target:
-        target = Target(odds.side, odds.rate)
-        yield phrases.probability(target, odds.probability)
-        if (just_opened or not lot.batches) and any(verdict_chances(odds.prior_probability, 0.95)):
-            yield "This prior alone would settle the target before any count. Is it really so sure?"
-    if lot.disagreement:
-        yield f"{phrases.disagreement(lot.disagreement)} See `tracker decide`."
+    yield from phrases.standing(lot)
+    settled = lot.target and any(verdict_chances(lot.target.prior_probability, 0.95))
+    if settled and (just_opened or not lot.batches):
+        yield "This prior alone would settle the target before any count. Is it really so sure?"

@@ -1,97 +1,66 @@
-"""The pages of `predict` and `compare`."""
+"""The pages of `predict`."""
 
-from tracker.analysis.forecasts import Comparison, Forecast, Sowing
-from tracker.errors import plural
-from tracker.model import figures
-from tracker.model.figures import chance, percent, rate
-from tracker.model.table import Row
-from tracker.views.blocks import Line, Listing, Page
+from tracker.analysis.evidence import Evidence
+from tracker.analysis.forecasts import NONE_GERMINATED, Forecast, Sowing
+from tracker.model import figures, limits
+from tracker.model.figures import chance, percent
+from tracker.views.blocks import Page
 from tracker.views.pages import phrases
 
 
-def _on_basis(answer: Row, answers: list[Row], sentence: str) -> str:
-    return (
-        sentence
-        if len(answers) == 1
-        else f"{answer['basis'].capitalize()}: {sentence[0].lower()}{sentence[1:]}"
-    )
-
-
-def _bases(result: Forecast | Sowing) -> Page:
-    yield from phrases.heading(result.evidence)
-    yield from phrases.guards(result.evidence, result.footing)
-    if not result.evidence.trials:
-        yield f"This rests on the prior alone, {result.evidence.terms.prior}."
-    if result.answers:
-        yield "So there is no single answer."
+def _opening(evidence: Evidence) -> Page:
+    yield from phrases.heading(evidence)
+    yield from phrases.lead(evidence)
+    if target := evidence.terms.target:
+        yield phrases.probability(target, evidence.estimate.chance(target))
+    if not evidence.newest.trials:
+        yield f"This rests on the prior alone, {evidence.terms.prior}."
     yield ""
 
 
 def forecast(forecast: Forecast) -> Page:
-    yield from _bases(forecast)
-    answers = forecast.each_answer("expected", "low", "high")
-    for each in answers:
-        yield _on_basis(
-            each,
-            answers,
-            f"Of the next {plural(forecast.trials, 'trial')}, expect a count of "
-            f"{figures.amount(each['expected'])}; {percent(forecast.evidence.scope.level)} "
-            f"predictive interval {each['low']:,} to {each['high']:,}.",
-        )
+    yield from _opening(forecast.evidence)
+    yield forecast_sentence(forecast)
+
+
+def forecast_sentence(forecast: Forecast) -> str:
+    evidence = forecast.evidence
+    return (
+        f"Of the next {phrases.units(forecast.trials, evidence.terms)}, expect a count of "
+        f"{figures.amount(forecast.expected)}; {percent(evidence.scope.level)} "
+        f"predictive interval {forecast.low:,} to {forecast.high:,}."
+    )
 
 
 def sowing(sowing: Sowing) -> Page:
-    yield from _bases(sowing)
-    target, answers = sowing.evidence.terms.target, list(sowing.rows)
-    verb, aim = (
-        ("Run", "trials to count") if target and target.side == "below" else ("Sow", "seeds to get")
-    )
-    for each in answers:
-        sentence = f"A count of {sowing.want:,} is out of reach within the limit of a forecast."
-        if each["sow"]:
-            sentence = (
-                f"{verb} {each['sow']:,} {aim} at least {sowing.want:,}, with probability "
-                f"{chance(each['chance'])}."
-            )
-        yield _on_basis(each, answers, sentence)
+    yield from _opening(sowing.evidence)
+    yield sowing_sentence(sowing)
     if sowing.usual_chance and sowing.usual_sow != sowing.sow:
         yield (
             f"Dividing by the mean rate suggests {sowing.usual_sow:,}, which is enough with "
             f"probability {chance(sowing.usual_chance)}."
         )
+    if (
+        not sowing.estimate.is_exact
+        and sowing.usual_sow
+        and (sowing.sow or 1e99) > 3 * sowing.usual_sow
+    ):
+        yield "Most of that margin is doubt about the rate, which a fresh test would narrow."
 
 
-def comparison(result: Comparison) -> Page:
-    lines = []
-    for name, evidence, footing in zip(
-        (result.first, result.second), result.evidence, result.footings, strict=True
-    ):
-        for row, (basis, posterior) in zip(
-            footing.bases, footing.posteriors(evidence.prior).items(), strict=True
-        ):
-            interval = figures.interval(*posterior.interval(evidence.scope.level), "-")
-            cells = [
-                name,
-                basis * bool(result.answers),
-                phrases.count(row),
-                str(posterior),
-                rate(posterior.mean),
-                interval,
-            ]
-            lines.append(Line(cells))
-    scope = result.evidence[0].scope
-    yield from phrases.window(scope)
-    headings = ["lot", "basis", ">count", "posterior", ">mean", f"{percent(scope.level)} interval"]
-    yield Listing(headings, lines, spare=["posterior"])
-    for name, evidence, footing in zip(
-        (result.first, result.second), result.evidence, result.footings, strict=True
-    ):
-        yield from (f"In {name}: {notice}" for notice in phrases.guards(evidence, footing))
-    answers = list(result.rows)
-    for each in answers:
-        yield _on_basis(
-            each,
-            answers,
-            f"The probability that {result.first} has a higher rate than {result.second} is "
-            f"{chance(each['p_first_higher'])}.",
+def sowing_sentence(sowing: Sowing) -> str:
+    terms, want = sowing.evidence.terms, f"{sowing.want:,}"
+    is_seed = terms.counted == "seeds"
+    if sowing.reason == NONE_GERMINATED:
+        what = "Nothing germinated" if is_seed else "The count was 0"
+        return f"{what} in the newest test, so no number of {terms.counted} can promise {want}."
+    if sowing.sow is None or sowing.chance is None:
+        return (
+            f"The rate may be so low that even {phrases.units(limits.FORECAST_TRIALS, terms)} "
+            f"would not give {want} with {percent(sowing.confidence)} confidence."
         )
+    verb, aim = ("Sow", "get") if is_seed else ("Run", "count")
+    return (
+        f"{verb} {phrases.units(sowing.sow, terms)} to {aim} at least {want}, with probability "
+        f"{chance(sowing.chance)}."
+    )

@@ -1,17 +1,29 @@
 """Sentences that several pages share."""
 
-from tracker.analysis.description import Summary
-from tracker.analysis.evidence import Evidence, Scope
-from tracker.analysis.pooling import Footing
+import datetime as dt
+
+from tracker.analysis.description import Description, Summary
+from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, ONE_RATE, TRAYS_DIFFER
+from tracker.analysis.estimate.one_lot import Estimate
+from tracker.analysis.evidence import Evidence
+from tracker.analysis.scope import Scope
 from tracker.errors import plural
 from tracker.model import figures
 from tracker.model.table import Row
-from tracker.model.terms import Target
+from tracker.model.terms import Target, Terms
 from tracker.views.blocks import Line, Page, Title, listing
 
-_UNLIKE = {
-    "drift": "their rate drifts over time",
-    "spread": "their spread is more than chance explains",
+_BASES = {
+    ONE_RATE: "as one rate",
+    TRAYS_DIFFER: "allowing for the spread between batches",
+    CHANGES_WITH_TIME: "allowing for change with time",
+}
+_STORED = {
+    "room": "It is taken to age as seed does in a room.",
+    "cool": "It is taken to age as seed does when kept cool and dry.",
+    "frozen": "It is taken to age as frozen seed does.",
+    "unknown": "It is taken to age as seed does in storage of an unknown kind.",
+    "none": "It is taken not to age.",
 }
 
 
@@ -19,29 +31,134 @@ def count(row: Row) -> str:
     return f"{row['successes']}/{row['trials']}" if row["trials"] else ""
 
 
+def units(number: int, terms: Terms, adjective: str = "") -> str:
+    """Such as "40 seeds" or "1 new valve"."""
+    noun = terms.counted.removesuffix("s") if number == 1 else terms.counted
+    return " ".join(filter(None, (f"{number:,}", adjective, noun)))
+
+
 def counted(evidence: Evidence) -> str:
     if not evidence.trials:
         return "no batches" + (" in this window" if evidence.outside_window else " yet")
-    return (
-        f"{evidence.successes:,} of {evidence.trials:,} in {plural(len(evidence.batches), 'batch')}"
+    trials = (
+        units(evidence.trials, evidence.terms) if evidence.terms.unit else f"{evidence.trials:,}"
     )
+    return f"{evidence.successes:,} of {trials} in {plural(len(evidence.batches), 'batch')}"
 
 
 def heading(evidence: Evidence) -> Page:
     yield Title(f"{evidence.name}: {counted(evidence)}" if evidence.name else counted(evidence))
     yield from window(evidence.scope, evidence.outside_window)
+    yield from on_what_terms(evidence)
+
+
+def on_what_terms(evidence: Evidence) -> Page:
+    yield from outcomes(evidence.terms)
+    if evidence.terms.prior in evidence.chosen_after_data:
+        yield f"The prior, {evidence.terms.prior}, was chosen after the first count was seen."
 
 
 def window(scope: Scope, outside: int = 0) -> Page:
     if scope.as_of:
         yield f"As the ledger knew it at event {scope.as_of}."
-    if scope.since or scope.last:
+    if scope.since or scope.last or (scope.on and outside):
         which = f"the last {plural(scope.last, 'batch')}" if scope.last else "batches"
         since = f" dated {scope.since} or later" if scope.since else ""
-        yield f"Only {which}{since}" + (f"; {outside:,} left out." if outside else ".")
+        until = f" up to {scope.on}" if scope.on else ""
+        yield f"Only {which}{since}{until}" + (f"; {outside:,} left out." if outside else ".")
 
 
-def estimate(posterior: Summary, level: float) -> str:
+def outcomes(terms: Terms) -> Page:
+    if terms.credit:
+        yield f"Counted as successes too: {figures.series(terms.credit)} {terms.counted}."
+    if terms.exclude:
+        yield f"Taken out of the total: {figures.series(terms.exclude)} {terms.counted}."
+
+
+def day(date: dt.date, scope: Scope) -> str:
+    return "today" if date == scope.today and not scope.as_of else f"on {date}"
+
+
+def newest_test(evidence: Evidence) -> str:
+    """Such as "Last tested 8 years ago (2019-01-02) at 92% (46/50)"."""
+    date, successes, trials = evidence.newest
+    result = f"at {figures.seen(successes, trials)} ({successes}/{trials})"
+    if date is None:
+        return f"Tested {result}, with no date"
+    if date > evidence.scope.day or day(evidence.scope.day, evidence.scope) != "today":
+        return f"Last tested on {date} {result}"
+    when = "today" if date == evidence.scope.day else f"{figures.age(date, evidence.scope.day)} ago"
+    return f"Last tested {when} ({date}) {result}"
+
+
+def in_a_growers_words(evidence: Evidence) -> str:
+    estimate = evidence.estimate
+    likely = f"probably {figures.percents(estimate.low, estimate.high)}"
+    if not evidence.newest.trials:
+        return f"Not tested; on the prior alone, {likely}."
+    when = f" {day(estimate.on, evidence.scope)}" if evidence.newest.date else ""
+    return f"{newest_test(evidence)}; {likely}{when}."
+
+
+def in_figures(estimate: Estimate, scope: Scope) -> str:
+    basis = "pooling every batch as one rate" if scope.pooled else _BASES[estimate.basis]
+    return (
+        f"mean {figures.rate(estimate.mean)}, {figures.percent(scope.level)} interval "
+        f"{figures.interval(estimate.low, estimate.high)}, {basis}"
+    )
+
+
+def lead(evidence: Evidence) -> Page:
+    """What the pages that use the estimate begin with."""
+    yield in_a_growers_words(evidence)
+    yield f"Estimate: {in_figures(evidence.estimate, evidence.scope)}."
+    yield from notices(evidence)
+
+
+def notices(evidence: Evidence) -> Page:
+    storage = evidence.terms.storage
+    if evidence.newest.trials and not evidence.newest.date and (storage or evidence.scope.on):
+        yield "The counts have no dates, so the day and the storage make no difference."
+    elif storage and not evidence.scope.pooled:
+        yield _STORED[storage]
+    if evidence.scope.pooled and evidence.batches_disagree:
+        yield "The batches give evidence of differing, and are pooled all the same, as asked."
+    yield from misdated(evidence)
+
+
+def misdated(evidence: Evidence) -> Page:
+    if len(batches := evidence.misdated):
+        first = batches[0]
+        others = f", as are {len(batches) - 1:,} more" if len(batches) > 1 else ""
+        yield (
+            f"Batch {first['batch']} ({count(first)}) is dated {first['date']}, over a year ahead"
+            f"{others}. That gives no estimate or verdict until `tracker amend` corrects the date."
+        )
+
+
+def doubts(evidence: Evidence) -> Page:
+    """For the pages that fold every batch: the estimate, where that is something else."""
+    if not evidence.estimate_is_the_fold:
+        yield "That pools every batch as one rate, and is not the estimate that decisions use."
+        yield from lead(evidence)
+    else:
+        yield from notices(evidence)
+
+
+def standing(lot: Description) -> Page:
+    """For the receipt of a write."""
+    evidence, target = lot.evidence, lot.evidence.terms.target
+    yield from outcomes(evidence.terms)
+    if evidence.estimate_is_the_fold:
+        name = "Posterior" if lot.batches else "Still the prior,"
+        yield f"{name} {lot.posterior.shapes}: {summary(lot.posterior, evidence.scope.level)}."
+    else:
+        yield from lead(evidence)
+    if target:
+        yield probability(target, lot.estimate.chance(target))
+
+
+def summary(posterior: Summary, level: float) -> str:
     kind = "credible" if posterior.interval == "equal-tailed" else posterior.interval
     return (
         f"mean {figures.rate(posterior.mean)}, {figures.percent(level)} {kind} interval "
@@ -51,37 +168,6 @@ def estimate(posterior: Summary, level: float) -> str:
 
 def probability(target: Target, chance: float) -> str:
     return f"The probability of a rate {target} is {figures.chance(chance)}."
-
-
-def disagreement(kind: str) -> str:
-    return f"The batches disagree: {_UNLIKE[kind]}."
-
-
-def doubts(evidence: Evidence) -> Page:
-    """For the pages that fold every batch."""
-    if evidence.disagreement:
-        yield (
-            f"{disagreement(evidence.disagreement)} The posterior pools them as one rate, "
-            "so do not rely on it; try --last N or --since DATE."
-        )
-    if evidence.old_batches:
-        yield (
-            f"This includes {plural(evidence.old_batches, 'batch')} from over a year before the "
-            "newest, which decisions leave out."
-        )
-
-
-def guards(evidence: Evidence, footing: Footing) -> Page:
-    """For the pages of decisions."""
-    if footing.left_out:
-        yield (
-            f"Left out: {plural(footing.left_out, 'batch')} from over a year before the newest "
-            "(--pooled keeps them)."
-        )
-    if footing.disagreement:
-        way_on = "Choose among them with --last N or --since DATE, or insist with --pooled."
-        pooled = "They are pooled all the same, as asked."
-        yield f"{disagreement(footing.disagreement)} {pooled if evidence.scope.pooled else way_on}"
 
 
 def open_trays(evidence: Evidence) -> Page:

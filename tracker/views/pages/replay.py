@@ -15,10 +15,10 @@ _SHORT = 12
 
 
 def route_names(replay: Replay) -> list[str]:
-    names = []
+    names, one = [], replay.evidence.terms.counted.removesuffix("s")
     for route in replay.routes:
         order = route.order if len(route.order) <= 20 else route.order[:17] + "..."
-        group = {"pooled": "pooled", "batches": "by batch", "seeds": "by seed"}
+        group = {"pooled": "pooled", "batches": "by batch", "seeds": f"by {one}"}
         names.append(f"{order}, {group.get(route.group, f'{route.group} a step')}")
     return numbered(names)
 
@@ -47,13 +47,12 @@ def replay(replay: Replay) -> Page:
     if replay.seed is not None:
         yield f"Repeat this shuffle with --seed {replay.seed}."
     yield conclusion(replay)
-    if evidence.disagreement:
+    if evidence.batches_disagree:
         yield (
-            f"{phrases.disagreement(evidence.disagreement)} Order is irrelevant only to a model "
-            "with one rate, and here it is the model that is wrong."
+            "The batches give evidence of differing. Order is irrelevant only to a model with "
+            "one rate, and here it is the model that is wrong."
         )
-    else:
-        yield from phrases.doubts(evidence)
+    yield from phrases.doubts(evidence)
 
 
 def conclusion(replay: Replay) -> str:

@@ -3,36 +3,34 @@
 from collections.abc import Iterator
 
 from tracker.analysis.report import Report
-from tracker.errors import command
 from tracker.result import Result
 from tracker.views import page
 from tracker.views.blocks import Block, Page, Paste, Title
+from tracker.views.commands import command
 from tracker.views.pages import phrases
+from tracker.views.pages.decision import due_sentence, verdict_sentence
 from tracker.views.pages.replay import conclusion
-from tracker.views.pages.verdicts import verdict_sentence
 
 
 def answer(report: Report) -> Page:
-    evidence, posterior = report.evidence, report.description.posterior
+    evidence = report.evidence
+    yield from phrases.lead(evidence)
     if report.decision:
         yield verdict_sentence(report.decision)
-        yield from phrases.guards(evidence, report.decision.footing)
-    else:
-        yield from phrases.doubts(evidence)
-    yield (
-        f"With {phrases.counted(evidence)}, the posterior is {posterior.shapes}: "
-        f"{phrases.estimate(posterior, evidence.scope.level)}."
-    )
+    if report.trend and report.trend.due:
+        yield due_sentence(report.trend.due, evidence)
+    yield from phrases.on_what_terms(evidence)
     yield from phrases.window(evidence.scope, evidence.outside_window)
 
 
 def pictured(report: Report) -> list[Result]:
     counted = [report.history, report.replay] if report.replay else []
-    return [report.description, *counted, report.sensitivity]
+    over_time = [report.trend] if report.trend and not report.description.estimate.is_exact else []
+    return [*over_time, report.description, *counted, report.sensitivity]
 
 
 def sections(report: Report) -> Iterator[tuple[str, list[Block]]]:
-    heading = list(phrases.heading(report.evidence))
+    heading = [*phrases.heading(report.evidence), *phrases.lead(report.evidence)]
 
     def body(result: Result) -> list[Block]:
         return [block for block in page(result) if block not in heading]
@@ -49,10 +47,14 @@ def sections(report: Report) -> Iterator[tuple[str, list[Block]]]:
         yield "Order of the counts", [conclusion(report.replay)]
     if report.options is not None and report.evidence.name:
         last = f"This is the ledger as of event {report.evidence.scope.as_of}. To make it again:"
-        options = [*report.options, "-o", "report.html"]
         yield (
             "Reproducing this",
-            [last, Paste(command("report", report.evidence.name, options=options))],
+            [
+                last,
+                Paste(
+                    command("report", report.evidence.name, **report.options, output="report.html")
+                ),
+            ],
         )
 
 

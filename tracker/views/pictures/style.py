@@ -98,11 +98,20 @@ def short(text: str) -> str:
     return inert(text)
 
 
-def caption(evidence: Evidence) -> str:
+def title(evidence: Evidence) -> str:
     """Which lot, which of its counts, and through what window."""
     window = phrases.window(evidence.scope, evidence.outside_window)
-    doubt = ["The batches disagree."] if evidence.disagreement else []
-    return " ".join([f"{evidence.title}: {phrases.counted(evidence)}.", *map(str, window), *doubt])
+    terms = phrases.outcomes(evidence.terms)
+    return " ".join(
+        [f"{evidence.title}: {phrases.counted(evidence)}.", *map(str, [*window, *terms])]
+    )
+
+
+def caption(evidence: Evidence) -> str:
+    """For a picture of the fold: with the estimate, where that is something else."""
+    if evidence.estimate_is_the_fold:
+        return title(evidence)
+    return f"{title(evidence)} Pooled here as one rate. {phrases.in_a_growers_words(evidence)}"
 
 
 def rate_domain(*rates: float, target: Target | None = None) -> list[float]:
@@ -193,5 +202,10 @@ def forest(
         base.mark_point(size=130, filled=True, opacity=1).encode(x="mean:Q"),
         names.encode(y=alt.Y("top:Q", scale=None), text="label:N"),
     ]
+    if any(row.get("mark") for row in rows):  # a target of each row's own
+        ticks = data(placed).mark_tick(
+            color=INK, thickness=2, size=16, opacity=1, orient="vertical"
+        )
+        layers.append(ticks.encode(x="mark:Q", y=alt.Y("y:Q", scale=None)))
     title = f"Means and {percent(level)} intervals"
     return panel(layers, title, *notes, height=height, has_rows=True)

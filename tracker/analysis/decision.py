@@ -1,0 +1,111 @@
+"""The verdict on one lot: under its own prior and its rivals, and with more trials."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from tracker.analysis.estimate.fit import Fit
+from tracker.analysis.estimate.one_lot import Estimate
+from tracker.analysis.evidence import Evidence
+from tracker.analysis.outlook import outlook, usual_outlook
+from tracker.analysis.verdicts import Judge, Targets
+from tracker.errors import InputError, call, option
+from tracker.model.table import Row, Table
+from tracker.model.terms import Target
+from tracker.result import Result
+
+
+@dataclass(frozen=True)
+class Costs:
+    """The expected cost of each choice, and the cheaper one."""
+
+    accept: float
+    reject: float
+    choice: str
+
+    @classmethod
+    def of(cls, estimate: Estimate, target: Target, if_wrong: tuple[float, float]) -> "Costs":
+        wrongly_accepting, wrongly_rejecting = if_wrong
+        accept = wrongly_accepting * estimate.chance(target.opposite)
+        reject = wrongly_rejecting * estimate.chance(target)
+        return cls(accept, reject, "accept" if accept <= reject else "reject")
+
+
+@dataclass(frozen=True)
+class Decision(Result):
+    verdict: str
+    reason: str | None  # "aged", "prior alone" or "out of tolerance", where one of them rules
+    probability: float
+    confidence: float
+    estimate: Estimate
+    last_test: dt.date | None
+    due: dt.date | None
+    priors_agree: bool
+    rivals: list[Row]
+    batches_disagree: bool
+    costs: Costs | None
+    more: Table
+    evidence: Evidence = field(repr=False)
+
+    @property
+    def rows(self) -> Table:
+        row = {key: getattr(self, key) for key in ("verdict", "probability", "priors_agree")}
+        added = {key: getattr(self.estimate, key) for key in ("mean", "low", "high", "on", "basis")}
+        added |= {"last_test": self.last_test, "due": self.due, "reason": self.reason}
+        if self.costs:
+            added |= {f"costs_{key}": value for key, value in vars(self.costs).items()}
+        outlooks = list(self.more) or [dict.fromkeys(self.more.columns)]
+        return Table.of([row | each | added for each in outlooks])
+
+
+def judge_of(evidence: Evidence, confidence: float) -> Judge:
+    """Of one lot, against its target or else the seed banks' mark."""
+    targets = Targets.of([evidence.terms.target]).or_marks(evidence.record.tests.first.rate)
+    return Judge(evidence.fit, targets, confidence)
+
+
+def decide(
+    evidence: Evidence,
+    confidence: float,
+    more: Sequence[int] = (),
+    costs: tuple[float, float] | None = None,
+) -> Decision:
+    terms, judge = evidence.terms, judge_of(evidence, confidence)
+    if terms.target is None:
+        raise InputError(
+            f"A verdict needs a target. Add {option('above', '80%')} or {option('below', '10%')}"
+            + (
+                f", or store one:{call('set', evidence.name, above='80%')}"
+                if evidence.name
+                else "."
+            )
+        )
+    verdict, probability, reason = (column.item() for column in judge.verdicts(evidence.days))
+    rivals = []
+    for prior in terms.priors()[1:]:
+        fit = Fit(evidence.record, [replace(terms, prior=prior)], evidence.scope.pooled)
+        theirs = replace(judge, fit=fit).verdicts(evidence.days)
+        rivals.append(
+            {
+                "prior": str(prior),
+                "verdict": theirs.verdict.item(),
+                "reason": theirs.reason.item(),
+                "probability": theirs.probability.item(),
+                "chosen_after_data": prior in evidence.chosen_after_data,
+            }
+        )
+    return Decision(
+        verdict=verdict,
+        reason=reason,
+        probability=probability,
+        confidence=confidence,
+        estimate=evidence.estimate,
+        last_test=evidence.newest.date,
+        due=judge.due().item(),
+        priors_agree=all(rival["verdict"] == verdict for rival in rivals),
+        rivals=rivals,
+        batches_disagree=evidence.batches_disagree,
+        costs=Costs.of(evidence.estimate, terms.target, costs) if costs else None,
+        more=outlook(evidence, confidence, more) if more else usual_outlook(evidence, confidence),
+        evidence=evidence,
+    )

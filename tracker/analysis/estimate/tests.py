@@ -1,0 +1,77 @@
+"""A test is all of a lot's batches of one date. Its undated batches are a test too, the first."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tracker.model.table import Array, Groups, Table, sums
+
+_DAY_ZERO = np.datetime64("0000-01-01", "D")
+_DAYS = 4_000_000  # more than lie between day zero and any date
+
+
+@dataclass(frozen=True)
+class Tests:
+    """A row for each test, by lot and date. Lots are numbered from 0, and some may have no test."""
+
+    lots: int
+    lot: Array
+    date: Array
+    successes: Array
+    trials: Array
+    of_batch: Array  # for each batch, the row of its test
+
+    @classmethod
+    def of(cls, batches: Table, lots: int) -> "Tests":
+        day = (batches["date"] - _DAY_ZERO).view(np.int64).clip(0)  # no date is day zero
+        keys, of_batch = np.unique(batches["lot"] * np.int64(_DAYS) + day, return_inverse=True)
+        lot, day = np.divmod(keys, _DAYS)
+        date = np.where(day > 0, _DAY_ZERO + day, np.datetime64("NaT"))
+        totals = (sums(batches[name], of_batch, len(keys)) for name in ("successes", "trials"))
+        successes, trials = totals
+        return cls(lots, lot, date, successes, trials, of_batch)
+
+    @cached_property
+    def by_lot(self) -> Groups:
+        return Groups(self.lot)
+
+    @cached_property
+    def per_lot(self) -> Array:
+        return np.bincount(self.lot, minlength=self.lots)
+
+    @cached_property
+    def total(self) -> "LotCounts":
+        """Each lot's batches together, under the date of its earliest dated test."""
+        earliest = np.full(self.lots, None, "M8[D]")
+        np.fmin.at(earliest, self.lot, self.date)
+        successes, trials = (sums(c, self.lot, self.lots) for c in (self.successes, self.trials))
+        return LotCounts(earliest, successes, trials)
+
+    @cached_property
+    def first(self) -> "LotCounts":
+        return self._one_for_each_lot(self.by_lot.is_first)
+
+    @cached_property
+    def newest(self) -> "LotCounts":
+        return self._one_for_each_lot(self.by_lot.is_last)
+
+    def _one_for_each_lot(self, chosen: Array) -> "LotCounts":
+        date = np.full(self.lots, None, "M8[D]")
+        date[self.lot[chosen]] = self.date[chosen]
+        counts = (self.successes * chosen, self.trials * chosen)
+        return LotCounts(date, *(sums(column, self.lot, self.lots) for column in counts))
+
+
+@dataclass(frozen=True)
+class LotCounts:
+    """A date and a count for each lot: NaT where it has no dates, and 0/0 where it has no test."""
+
+    date: Array
+    successes: Array
+    trials: Array
+
+    @property
+    def rate(self) -> Array:
+        rates: Array = self.successes / np.where(self.trials > 0, self.trials, np.nan)
+        return rates
