@@ -38,8 +38,10 @@ def unreadable(page):
     return [each for each in texts if each["size"] < 12 or each["cut"]]
 
 
-def printed(page, paper):
+def printed(page, paper, lacking):
     """The text of each sheet of paper."""
+    if not shutil.which("pdftotext"):
+        lacking("no pdftotext: install poppler-utils to test printing")
     page.pdf(path="printed.pdf", format=paper)
     command = ["pdftotext", "-layout", "printed.pdf", "-"]
     return subprocess.run(command, capture_output=True, check=True).stdout.decode().split("\f")[:-1]

@@ -1,7 +1,6 @@
 """Every picture, and the files that pictures are saved in."""
 
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -80,11 +79,7 @@ def test_the_reports_own_command_makes_it_again(cli, meridian):
     report.plot("first.html")
     meridian.log("lot-meridian", "0/50")
     cli(str(report).splitlines()[-1].strip().removeprefix("tracker "))
-    first, again = (
-        re.sub("base64,[^>]*", "", Path(name).read_text("utf-8"))
-        for name in ("first.html", "report.html")
-    )
-    assert first == again
+    assert Path("first.html").read_bytes() == Path("report.html").read_bytes()
 
 
 def test_without_the_extra_the_message_says_how_to_get_it():
@@ -145,3 +140,14 @@ def test_saving_through_a_link_keeps_the_link_and_the_mode():
     Lot.from_counts("6/10").show().plot("link.svg")
     assert Path("link.svg").is_symlink() and Path("real.svg").stat().st_mode & 0o777 == 0o600
     assert "Beta(8, 6)" in Path("real.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "options, opening",
+    [
+        ({}, "Of 40 seeds, 26 germinated (65%). The seeds were modelled"),
+        ({"unit": "valves", "last": 1}, "The observed rate was 12 in 20 valves (60%). Only the"),
+    ],
+)
+def test_the_paragraph_for_a_report_says_what_was_seen(options, opening):
+    assert Lot.from_counts("14/20,12/20", **options).sensitivity().text.startswith(opening)

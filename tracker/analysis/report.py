@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from tracker.analysis.decision import Decision, decide
-from tracker.analysis.description import Description, describe
+from tracker.analysis.decision import Decision, decide, judge_of
+from tracker.analysis.estimate.fit import CHANGES_WITH_TIME
 from tracker.analysis.event_log import EventLog
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.forecasts import Forecast, forecast
 from tracker.analysis.history import History, history
-from tracker.analysis.replay import Replay, replay
 from tracker.analysis.sensitivity import Sensitivity, sensitivity
 from tracker.analysis.trend import Trend, trend
 from tracker.errors import Options
@@ -18,11 +17,10 @@ from tracker.result import Result
 
 @dataclass(frozen=True)
 class Report(Result):
-    description: Description
     decision: Decision | None
     trend: Trend | None  # where the lot has a dated test
+    has_declined: bool  # with no target: whether it has aged to below the seed banks' mark
     history: History
-    replay: Replay | None
     sensitivity: Sensitivity
     forecast: Forecast
     story: EventLog | None
@@ -35,12 +33,13 @@ class Report(Result):
 
 
 def report(evidence: Evidence, confidence: float) -> Report:
+    judged = judge_of(evidence, confidence).verdicts(evidence.days).verdict.item()
+    has_aged = evidence.estimate.basis == CHANGES_WITH_TIME
     return Report(
-        description=describe(evidence),
         decision=decide(evidence, confidence) if evidence.terms.target else None,
         trend=trend(evidence, confidence) if evidence.newest.date else None,
+        has_declined=not evidence.terms.target and has_aged and judged == "reject",
         history=history(evidence),
-        replay=replay(evidence, (), (), None) if evidence.trials else None,
         sensitivity=sensitivity(evidence, None, confidence),
         forecast=forecast(evidence, 100),
         story=None,

@@ -48,6 +48,12 @@ def percents(low: float, high: float) -> str:
     return f"{low:.{decimals}%} to {high:.{decimals}%}"
 
 
+def round_percent(share: float) -> str:
+    """Such as "64%", with more digits only where it would read 0% or 100%."""
+    gap = max(min(share, 1 - share), 1e-12)
+    return f"{share:.{0 if gap >= 0.01 else -1 - math.floor(math.log10(gap))}%}"
+
+
 def age(date: dt.date, on: dt.date) -> str:
     days = (on - date).days
     if days >= 700:

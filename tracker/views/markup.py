@@ -7,6 +7,7 @@ from html import escape
 from tracker.views import page
 from tracker.views.blocks import Block, Listing, Paste, Title, gap_notice, inert
 
+_DATE = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d\b")
 _NUMBERS = re.compile(r"(Beta|to|[\d\We]){1,36}")  # 68/100, 2026-03-03, Beta(2, 2), 0.5 to 0.8
 
 
@@ -27,7 +28,12 @@ def marked_up(blocks: Iterable[Block]) -> str:
 
 
 def element(tag: str, text: str, attributes: str = "") -> str:
-    return f"<{tag}{attributes}>{escape(inert(text))}</{tag}>"
+    return f"<{tag}{attributes}>{prose(text)}</{tag}>"
+
+
+def prose(text: str) -> str:
+    """Text as HTML. A browser would break a date at its hyphens, so each is held together."""
+    return _DATE.sub(r'<span style="white-space:nowrap">\g<0></span>', escape(inert(text)))
 
 
 def _table(listing: Listing) -> str:

@@ -72,11 +72,15 @@ def work_list(result: WorkList) -> Page:
     if len(lots):
         yield listing(["lot", "due", ">estimate", "target", "verdict"], lots, line)
         yield tally(result)
-    if not all(lots["target"]):
+    yield from footnotes(result)
+    yield from _misdated(result.misdated)
+
+
+def footnotes(result: WorkList) -> Page:
+    if not all(result.lots["target"]):
         yield f"* With no target, the mark is {percent(MARK_SHARE)} of the first test's rate."
     if result.undated:
         yield f"Not listed, for want of a dated test: {plural(result.undated, 'lot')}."
-    yield from _misdated(result.misdated)
 
 
 def why_due(row: Row, collection: Collection) -> str:
@@ -86,9 +90,13 @@ def why_due(row: Row, collection: Collection) -> str:
     if day != "today" or row["last_test"] == row["on"]:
         when = phrases.day(row["last_test"], collection.scope)
     seen = figures.seen(row["latest_successes"], row["latest_trials"])
-    likely, to_do = figures.percents(row["low"], row["high"]), row["reason"] or row["verdict"]
+    likely = figures.percents(row["low"], row["high"])
     tested = f"tested {when} at {seen} ({_newest_count(row)})"
-    return f"{tested}; probably {likely} {day}; {_TO_DO[to_do]}"
+    return f"{tested}; probably {likely} {day}; {to_do(row)}"
+
+
+def to_do(row: Row) -> str:
+    return _TO_DO[row["reason"] or row["verdict"]]
 
 
 def how_they_are_seen(collection: Collection) -> Page:

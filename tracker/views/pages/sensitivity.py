@@ -1,5 +1,6 @@
 """The page of `sensitivity`."""
 
+from tracker.analysis.evidence import Evidence
 from tracker.analysis.sensitivity import NoTipping, Sensitivity
 from tracker.model import figures
 from tracker.model.figures import chance, rate
@@ -76,8 +77,10 @@ def paragraph(result: Sensitivity) -> str:
             f"{means}. These are assumptions, not findings; the data settle nothing so far."
         )
     said = [
-        f"The {phrases.units(evidence.trials, evidence.terms)}, of which {evidence.successes:,} "
-        f"showed the counted outcome, were modelled as independent draws at one binomial rate, "
+        _observed(evidence),
+        *map(str, phrases.window(evidence.scope, evidence.outside_window)),
+        *map(str, phrases.outcomes(evidence.terms)),
+        f"The {evidence.terms.counted} were modelled as independent draws at one binomial rate, "
         f"{under}.",
         f"The posterior mean {means}.",
     ]
@@ -90,7 +93,7 @@ def paragraph(result: Sensitivity) -> str:
     if not evidence.estimate_is_the_fold:
         said.append(
             "The one-rate model is in doubt under every prior; the estimate for "
-            f"{evidence.estimate.on} is {phrases.in_figures(evidence.estimate, evidence.scope)}."
+            f"{evidence.estimate.on} has {phrases.in_figures(evidence.estimate, evidence.scope)}."
         )
     said.append(
         "Comparing priors does not test the model: "
@@ -99,6 +102,14 @@ def paragraph(result: Sensitivity) -> str:
         else "With one prior, nothing here shows how much depends on it, or tests the model."
     )
     return " ".join(said)
+
+
+def _observed(evidence: Evidence) -> str:
+    terms, share = evidence.terms, figures.seen(evidence.successes, evidence.trials)
+    tried = phrases.units(evidence.trials, terms)
+    if terms.counted == "seeds" and not terms.credit:
+        return f"Of {tried}, {evidence.successes:,} germinated ({share})."
+    return f"The observed rate was {evidence.successes:,} in {tried} ({share})."
 
 
 def _conclusions(result: Sensitivity, target: Target) -> list[str]:

@@ -5,7 +5,7 @@ import datetime as dt
 import numpy as np
 
 from tracker.analysis.curves import spaced
-from tracker.analysis.trend import Trend
+from tracker.analysis.trend import HalfOn, Trend
 from tracker.analysis.verdicts import MARK_SHARE
 from tracker.model import figures
 from tracker.views.blocks import Line, Listing, Page, Span
@@ -61,15 +61,19 @@ def findings(result: Trend) -> list[str]:
     ]
     if result.due:
         said.append(due_sentence(result.due, result.evidence))
-    if half := result.half_on:
-        verb = "passed" if half.date <= result.estimate.on else "is expected to pass"
-        first = result.points[0]["date"]
-        date, low = (_roughly(each, first) for each in (half.date, half.low))
-        between = (
-            f"between {low} and {_roughly(half.high, first)}" if half.high else f"not before {low}"
-        )
-        said.append(f"The rate {verb} 50% around {date}, and probably {between}.")
+    if result.half_on:
+        said.append(half_sentence(result, result.half_on))
     return said
+
+
+def half_sentence(result: Trend, half: HalfOn) -> str:
+    verb = "passed" if half.date <= result.estimate.on else "is expected to pass"
+    first = result.points[0]["date"]
+    date, low = (_roughly(each, first) for each in (half.date, half.low))
+    between = (
+        f"between {low} and {_roughly(half.high, first)}" if half.high else f"not before {low}"
+    )
+    return f"The rate {verb} 50% around {date}, and probably {between}."
 
 
 def _roughly(date: dt.date, first_test: dt.date) -> str:

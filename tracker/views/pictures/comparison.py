@@ -6,20 +6,23 @@ from tracker.analysis.comparison import Comparison
 from tracker.model import figures
 from tracker.views.pages import phrases
 from tracker.views.pages.comparison import pair_sentences
-from tracker.views.pictures import style
+from tracker.views.pictures.forest import forest
 from tracker.views.pictures.style import BLUE, Panel
 
 
 def comparison(result: Comparison) -> list[Panel]:
+    scope, (first, *others) = result.evidence[0].scope, {e.terms.target for e in result.evidence}
+    shared = None if others else first
     rows = []
     for lot, evidence in zip(result.lots, result.evidence, strict=True):
         date, successes, trials = evidence.newest
         tested = f"{successes}/{trials}" + (f" on {date}" if date else "")
         label = f"{lot['lot']}: {tested}; best with probability {figures.chance(lot['p_best'])}"
-        rows.append({key: lot[key] for key in ("low", "mean", "high")} | {"label": label})
-    scope, targets = result.evidence[0].scope, {each.terms.target for each in result.evidence}
-    notes = [f"Each lot's estimate {phrases.day(scope.day, scope)}, and its newest test."]
+        target = evidence.terms.target
+        own = {"label": label, "mark": target.rate if target and not shared else None}
+        rows.append({key: lot[key] for key in ("low", "mean", "high")} | own)
+    notes = [f"Each lot's estimate on {scope.day}, and its newest test."]
     notes += map(str, phrases.window(scope))
     notes += pair_sentences(result) if len(result.pairs) == 1 else []
-    shared = targets.pop() if len(targets) == 1 else None
-    return [style.forest(rows, {"color": alt.value(BLUE)}, scope.level, shared, *notes)]
+    notes += ["A black tick is a lot's target."] if others else []
+    return [forest(rows, {"color": alt.value(BLUE)}, scope.level, shared, *notes)]

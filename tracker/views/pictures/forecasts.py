@@ -6,6 +6,7 @@ from tracker.analysis.curves import binned, spaced
 from tracker.analysis.forecasts import Forecast, Sowing
 from tracker.model import figures
 from tracker.model.table import Row
+from tracker.views.blocks import inert
 from tracker.views.pages import phrases
 from tracker.views.pages.forecasts import forecast_sentence, sowing_sentence
 from tracker.views.pictures import style
@@ -30,20 +31,25 @@ def forecast(forecast: Forecast) -> list[Panel]:
         }
         for bar in binned(forecast.pmf, 120)
     ]
-    among = f"Count among the next {style.short(phrases.units(forecast.trials, evidence.terms))}"
+    among = f"Count, of {inert(phrases.units(forecast.trials, evidence.terms))}"
+    target, domain = evidence.terms.target, [bars[0]["left"], bars[-1]["right"]]
+    goal = target._replace(rate=target.rate * forecast.trials) if target else None  # as a count
+    if goal:
+        domain = [min(domain[0], goal.rate), max(domain[1], goal.rate)]
+    rule = style.target_rule(goal, domain, upright=True, label=f"target rate: {target}")
     drawn = (
         data(bars)
         .mark_rect()
         .encode(
-            x=style.whole_axis("left", among, bars[0]["left"], bars[-1]["right"]),
+            x=style.whole_axis("left", among, *domain),
             x2="right:Q",
             y=alt.Y("chance:Q", title="Probability of each count", axis=alt.Axis(format=",.12~g")),
             y2=alt.datum(0),
             **style.series(names, [BLUE, ORANGE], dashed=False),
         )
     )
-    notes = style.title(evidence), phrases.in_a_growers_words(evidence), forecast_sentence(forecast)
-    return [panel([drawn], "The forecast", *notes)]
+    notes = style.title(evidence), style.standing(evidence), forecast_sentence(forecast)
+    return [panel([drawn, *rule], "The forecast", *notes)]
 
 
 def sowing(sowing: Sowing) -> list[Panel]:
@@ -52,7 +58,7 @@ def sowing(sowing: Sowing) -> list[Panel]:
     most += max((most - want) // 2, 3)
     sizes = (want + spaced(most - want + 1, 80 if estimate.is_exact else 40)).tolist()
     curve = data({"sown": n, "chance": estimate.chance_of_enough(want, n)} for n in sizes)
-    x = style.whole_axis("sown", f"Number of {style.short(evidence.terms.counted)}", want, most)
+    x = style.whole_axis("sown", f"Number of {inert(evidence.terms.counted)}", want, most)
     y = chance_axis(f"Chance of at least {want:,}")
     marked = {sowing.usual_sow: sowing.usual_chance, sowing.sow: sowing.chance}
     picks = data(
@@ -68,6 +74,6 @@ def sowing(sowing: Sowing) -> list[Panel]:
             text="text:N"
         ),
     ]
-    notes = style.title(evidence), phrases.in_a_growers_words(evidence), sowing_sentence(sowing)
+    notes = style.title(evidence), style.standing(evidence), sowing_sentence(sowing)
     dashed = f"Dashed: {figures.percent(sowing.confidence)} confidence."
     return [panel(layers, f"How many for {want:,}", *notes, dashed)]

@@ -6,13 +6,13 @@ from tracker.analysis.overview import BY_NEED, Overview, WorkList
 from tracker.errors import InputError, call
 from tracker.model import figures
 from tracker.model.table import Row
-from tracker.views.pages import phrases
 from tracker.views.pages.overview import how_they_are_seen
 from tracker.views.pictures import style
-from tracker.views.pictures.style import BLUE, GREY, ORANGE, PINK, RED, SKY, Panel
+from tracker.views.pictures.forest import forest
+from tracker.views.pictures.style import BLUE, GREEN, GREY, ORANGE, RED, Panel, data, panel
 
-_MOST_LOTS = 30
-VERDICT_COLOURS = dict(zip(BY_NEED, [RED, PINK, ORANGE, SKY, BLUE, GREY], strict=True))
+_MOST_LOTS = 25
+_COLOURS = dict(zip(BY_NEED, [RED, ORANGE, BLUE, GREY, GREEN, GREY], strict=True))
 
 
 def overview(result: Overview) -> list[Panel]:
@@ -23,30 +23,32 @@ def overview(result: Overview) -> list[Panel]:
 
 def work_list(result: WorkList) -> list[Panel]:
     if not len(result.lots):
-        raise InputError(f"No lot is due by {result.by}, so there is nothing to draw.")
+        seen = map(str, how_they_are_seen(result.collection))
+        return [panel([data([]).mark_point()], f"No lot is due by {result.by}", *seen, height=20)]
     return [_worst(result, f"Lots due by {result.by}")]
 
 
 def _worst(result: Overview | WorkList, title: str) -> Panel:
     scope, lots = result.collection.scope, list(result.lots.take(slice(_MOST_LOTS)))
+    first, *others = {terms.target for terms in result.collection.terms}
+    shared = None if others else first
     rows: list[Row] = [
         {key: lot[key] for key in ("low", "mean", "high")}
         | {"label": _label(lot), "name": str(lot["verdict"])}
-        | {"mark": lot["mark"] if lot["verdict"] else None}
+        | {"mark": lot["mark"] if lot["verdict"] and not shared else None}
         for lot in lots
     ]
     notes = [
-        f"Each lot's estimate {phrases.day(scope.day, scope)}, with its "
-        f"{figures.percent(scope.level)} interval. A black tick is its target.",
+        f"Each lot's estimate on {scope.day}, with its "
+        f"{figures.percent(scope.level)} interval, and its newest test.",
+        "" if shared else "A black tick is a lot's target.",
         *map(str, how_they_are_seen(result.collection)),
     ]
     if left_out := len(result.lots) - len(lots):
         notes.append(f"These are the first {len(lots)}; {left_out:,} more are left out.")
-    names, palette = list(map(str, VERDICT_COLOURS)), list(VERDICT_COLOURS.values())
+    names, palette = list(map(str, _COLOURS)), list(_COLOURS.values())
     colours = style.series(names, palette, dashed=False, legend=False)
-    ends = (row[key] for row in rows for key in ("low", "high", "mark"))
-    domain = style.rate_domain(*(end for end in ends if end is not None))
-    drawn = style.forest(rows, colours, scope.level, None, *notes, domain=domain)
+    drawn = forest(rows, colours, scope.level, shared, *notes, columns=66)
     return replace(drawn, title=title)
 
 

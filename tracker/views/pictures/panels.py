@@ -17,8 +17,12 @@ def panels_of(result: object) -> list[Panel]:
 
 
 def chart_of(result: object) -> Chart:
-    panels = [_titled(panel) for panel in panels_of(result)]
-    whole = (alt.hconcat if len(panels) == 2 else alt.vconcat)(*panels)
+    panels = panels_of(result)
+    if len(panels) == 2:  # side by side, with captions of one length so that their tops are level
+        lines = max(len(_caption(panel)) for panel in panels)
+        whole: Chart = alt.hconcat(*(_titled(panel, lines) for panel in panels))
+    else:
+        whole = alt.vconcat(*map(_titled, panels))
     apart: Any = dict.fromkeys(("color", "strokeDash", "shape"), "independent")
     # An SVG may be shown in a wider font than it was measured in, so the margins are generous.
     margins = {"left": 24, "top": 18, "right": 44, "bottom": 18}
@@ -43,10 +47,15 @@ def svg_of(panel: Panel, width: int) -> str:
     return vl_convert.vegalite_to_svg(_spec(chart))
 
 
-def _titled(panel: Panel) -> Chart:
-    notes = [line for note in panel.notes for line in wrapped(note, 64)]
+def _caption(panel: Panel) -> list[str]:
+    return [line for note in panel.notes for line in wrapped(note, 68)]
+
+
+def _titled(panel: Panel, lines: int = 0) -> Chart:
+    notes = _caption(panel)
+    notes += [" "] * (lines - len(notes))
     title = alt.Title(wrapped(panel.title, 42), subtitle=notes or alt.Undefined)
-    # Every panel keeps room for a target's label, so that titles side by side are level.
+    # Every panel keeps the room that a target's label takes, and so lines up.
     room = data([{}]).mark_text(text="|", x=0, y=-10, opacity=0, aria=False)
     return (panel.chart + room).properties(title=title, width=560, height=panel.height)
 

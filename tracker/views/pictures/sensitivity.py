@@ -4,6 +4,7 @@ from tracker.analysis.sensitivity import Sensitivity
 from tracker.model import figures
 from tracker.views.pictures import style
 from tracker.views.pictures.densities import domain_of, overlaid
+from tracker.views.pictures.forest import forest
 from tracker.views.pictures.style import Panel, panel
 
 
@@ -12,10 +13,7 @@ def sensitivity(result: Sensitivity) -> list[Panel]:
     named = dict(zip(style.labels([each.name for each in readings]), readings, strict=True))
     priors = {name: each.prior.shapes for name, each in named.items()}
     posteriors = {name: each.posterior.shapes for name, each in named.items()}
-    low, high = domain_of(list(posteriors.values()), target)
-    # Zooming in would make priors that agree seem to differ. Only a rare event needs a closer
-    # look, and its axis still starts from 0.
-    domain = [0, high * 2] if high < 0.05 else [2 * low - 1, 1] if low > 0.95 else [0, 1]
+    domain = style.anchored_domain(*domain_of(list(posteriors.values()), target))
     keyed, plain = (style.series(list(named), legend=legend) for legend in (True, False))
     rows = [
         {
@@ -34,5 +32,5 @@ def sensitivity(result: Sensitivity) -> list[Panel]:
     return [
         panel(before, "The priors", style.caption(evidence), height=170),
         panel(after, "Their posteriors", height=170),
-        style.forest(rows, dots, evidence.scope.level, target, note, domain=domain),
+        forest(rows, dots, evidence.scope.level, target, note, domain=domain),
     ]

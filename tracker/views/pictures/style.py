@@ -9,7 +9,7 @@ import altair as alt
 import wcwidth
 
 from tracker.analysis.evidence import Evidence
-from tracker.model.figures import numbered, percent
+from tracker.model.figures import numbered
 from tracker.model.table import Row
 from tracker.model.terms import Target
 from tracker.views.blocks import inert
@@ -87,15 +87,11 @@ def data(rows: Iterable[Row]) -> Chart:
 
 def wrapped(text: str, columns: int) -> list[str]:
     """Names are wrapped and never shortened, so two that differ anywhere stay apart."""
-    return wcwidth.wrap(inert(text), columns)
+    return wcwidth.wrap(inert(text), columns, break_on_hyphens=False)  # a date stays whole
 
 
 def labels(names: Sequence[str]) -> list[str]:
     return numbered([inert(name) for name in names])
-
-
-def short(text: str) -> str:
-    return inert(text)
 
 
 def title(evidence: Evidence) -> str:
@@ -107,11 +103,17 @@ def title(evidence: Evidence) -> str:
     )
 
 
+def standing(evidence: Evidence) -> str:
+    """The newest test and the estimate. A picture is kept, so it says which day "today" was."""
+    words = phrases.in_a_growers_words(evidence)
+    return words.replace(" today.", f" today, {evidence.estimate.on}.")
+
+
 def caption(evidence: Evidence) -> str:
     """For a picture of the fold: with the estimate, where that is something else."""
     if evidence.estimate_is_the_fold:
         return title(evidence)
-    return f"{title(evidence)} Pooled here as one rate. {phrases.in_a_growers_words(evidence)}"
+    return f"{title(evidence)} Pooled here as one rate. {standing(evidence)}"
 
 
 def rate_domain(*rates: float, target: Target | None = None) -> list[float]:
@@ -124,9 +126,23 @@ def rate_domain(*rates: float, target: Target | None = None) -> list[float]:
     return [max(low - margin, 0), min(high + margin, 1)]
 
 
+def anchored_domain(low: float, high: float) -> list[float]:
+    """From 0 to 1, so that rates that agree look alike. Only near an end is it less than that."""
+    if high < 0.05:
+        return [0, float(f"{high * 2:.1g}")]
+    return [1 - float(f"{(1 - low) * 2:.1g}"), 1] if low > 0.95 else [0, 1]
+
+
 def rate_axis(channel: Any, field: str, title: str, domain: Sequence[float]) -> Any:
     scale = alt.Scale(domain=list(domain), nice=False, zero=False)
     return channel(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(format=".12~g"))
+
+
+def percent_axis(channel: Any, field: str, domain: Sequence[float]) -> Any:
+    """For pictures of the estimate, which is worded in percent."""
+    axis = rate_axis(channel, field, "Rate", domain)
+    axis["axis"] = alt.Axis(format=".10~%")
+    return axis
 
 
 def whole_axis(field: str, title: str, low: float, high: float) -> alt.X:
@@ -156,11 +172,13 @@ def series(
     return channels | {"strokeDash": channel(alt.StrokeDash, DASHES)} if dashed else channels
 
 
-def target_rule(target: Target | None, domain: Sequence[float], upright: bool) -> list[Chart]:
+def target_rule(
+    target: Target | None, domain: Sequence[float], upright: bool, label: str | None = None
+) -> list[Chart]:
     """The target's line and its label. Give `rate_domain` the target, so that it has room."""
     if target is None:
         return []
-    at = data([{"rate": target.rate, "label": f"target: {target}"}])
+    at = data([{"rate": target.rate, "label": label or f"target: {target}"}])
     share = (target.rate - domain[0]) / (domain[1] - domain[0])
     place: dict[str, Any]
     if upright:
@@ -169,43 +187,8 @@ def target_rule(target: Target | None, domain: Sequence[float], upright: bool) -
         place = {"y": 0, "dy": -10, "align": align}
     else:
         at = at.encode(y="rate:Q")
-        place = {"x": "width", "align": "right", "dy": 12 if share > 0.1 else -10}
+        place = {"x": "width", "align": "right", "dx": -16, "dy": 12 if share > 0.1 else -10}
     return [
         at.mark_rule(color=GREY, strokeDash=[6, 4], strokeWidth=1.5),
         at.mark_text(color=INK, **place).encode(text="label:N"),
     ]
-
-
-def forest(
-    rows: Sequence[Row],
-    colour: Row,
-    level: float,
-    target: Target | None,
-    *notes: str,
-    domain: Sequence[float] | None = None,
-) -> Panel:
-    """Each row's `label`, and under it the interval from `low` to `high` with a dot at `mean`."""
-    ends = (row[end] for row in rows for end in ("low", "mean", "high"))
-    domain = domain or rate_domain(*ends, target=target)
-    placed, height = [], 6
-    for row in rows:
-        lines = wrapped(row["label"], 38)
-        placed.append({**row, "label": lines, "top": height, "y": height + 18 * len(lines) + 5})
-        height += 18 * len(lines) + 22
-    base = data(placed).encode(y=alt.Y("y:Q", scale=None), **colour)
-    x = rate_axis(alt.X, "low", "Rate", domain)
-    names = data(placed).mark_text(x=4, align="left", baseline="top", color=INK)
-    layers = [
-        data(placed).mark_rule(color="#cccccc").encode(y=alt.Y("y:Q", scale=None)),
-        *target_rule(target, domain, upright=True),
-        base.mark_rule(strokeWidth=4).encode(x=x, x2="high:Q"),
-        base.mark_point(size=130, filled=True, opacity=1).encode(x="mean:Q"),
-        names.encode(y=alt.Y("top:Q", scale=None), text="label:N"),
-    ]
-    if any(row.get("mark") for row in rows):  # a target of each row's own
-        ticks = data(placed).mark_tick(
-            color=INK, thickness=2, size=16, opacity=1, orient="vertical"
-        )
-        layers.append(ticks.encode(x="mark:Q", y=alt.Y("y:Q", scale=None)))
-    title = f"Means and {percent(level)} intervals"
-    return panel(layers, title, *notes, height=height, has_rows=True)

@@ -9,33 +9,39 @@ from tracker.analysis.trend import Trend
 from tracker.errors import InputError
 from tracker.model import figures
 from tracker.model.terms import Target
-from tracker.views.pages import phrases
 from tracker.views.pages.trend import findings
 from tracker.views.pictures import style
-from tracker.views.pictures.style import BLUE, GREY, INK, Chart, Panel, data, panel, rate_axis
+from tracker.views.pictures.estimate import target_label
+from tracker.views.pictures.style import BLUE, GREY, INK, Chart, Panel, data, panel, percent_axis
 
 _MOST_TESTS = 400
 
 
 def trend(result: Trend) -> list[Panel]:
-    evidence, points = result.evidence, list(result.points)
-    if not points:
+    if not len(result.points):
         raise InputError("There is no trend to draw without a dated test.")
+    words = " ".join([style.standing(result.evidence), *findings(result)])
+    return [over_time(result, style.title(result.evidence), words)]
+
+
+def over_time(result: Trend, *notes: str) -> Panel:
+    evidence, points = result.evidence, list(result.points)
     tests = [
         {"date": str(test["date"]), "rate": test["successes"] / test["trials"]}
         for test in result.tests.take(spaced(len(result.tests), _MOST_TESTS))
     ]
     target = evidence.terms.target or Target("above", float(f"{result.mark:.2g}"))
+    label = target_label(evidence.terms.target) or f"mark {figures.percent(target.rate)}"
     ends = [point[end] for point in points for end in ("low", "high")]
     domain = style.rate_domain(*ends, *(test["rate"] for test in tests), target=target)
     first, last = points[0]["date"], points[-1]["date"]
-    x, y = _calendar(first, last), rate_axis(alt.Y, "low", "Rate", domain)
+    x, y = _calendar(first, last), percent_axis(alt.Y, "low", domain)
     rows = [point | {"date": str(point["date"])} for point in points]
     past = [row for row in rows if row["date"] <= str(result.last_test)]
     ahead = rows[len(past) - 1 :]
     layers = [
         data(rows).mark_area(color=BLUE, opacity=0.18).encode(x=x, y=y, y2="high:Q"),
-        *style.target_rule(target, domain, upright=False),
+        *style.target_rule(target, domain, upright=False, label=label),
         *_day_marked(result, x, last),
         data(past).mark_line(color=BLUE).encode(x=x, y="mean:Q"),
         data(ahead).mark_line(color=BLUE, strokeDash=[7, 5]).encode(x=x, y="mean:Q"),
@@ -47,8 +53,7 @@ def trend(result: Trend) -> list[Panel]:
         "Dots are tests. The line is the estimate, dashed past the newest test, and the band its "
         f"{figures.percent(evidence.scope.level)} interval."
     )
-    words = " ".join([phrases.in_a_growers_words(evidence), *findings(result)])
-    return [panel(layers, "The rate over time", style.title(evidence), words, key)]
+    return panel(layers, "The rate over time", *notes, key)
 
 
 def _calendar(first: dt.date, last: dt.date) -> alt.X:
@@ -61,9 +66,10 @@ def _calendar(first: dt.date, last: dt.date) -> alt.X:
 
 def _day_marked(result: Trend, x: alt.X, last: dt.date) -> list[Chart]:
     day = result.estimate.on
-    label = phrases.day(day, result.evidence.scope).removeprefix("on ")
-    at = data([{"date": str(day), "label": label}]).encode(x=x)
-    align = "right" if day == last else "left" if day == result.points[0]["date"] else "center"
+    at = data([{"date": str(day), "label": str(day)}]).encode(x=x)
+    first = result.points[0]["date"]
+    along = (day - first).days / max((last - first).days, 1)
+    align = "right" if along > 0.8 else "left" if along < 0.2 else "center"
     return [
         at.mark_rule(color=GREY),
         at.mark_text(color=INK, y=0, dy=-10, align=align).encode(text="label:N"),

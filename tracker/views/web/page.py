@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from tracker.views import page
 from tracker.views.blocks import Title, inert
-from tracker.views.markup import marked_up
+from tracker.views.markup import marked_up, prose
 from tracker.views.pictures.panels import panels_of, svg_of
 from tracker.views.pictures.style import Panel
 
@@ -28,6 +28,7 @@ def render(template: str, **values: object) -> str:
     )
     numbers = itertools.count()
     templates.filters["blocks"] = lambda blocks: Markup(marked_up(blocks))
+    templates.filters["prose"] = lambda text: Markup(prose(text))
     templates.filters["svg"] = lambda panel, width: _inline(panel, width, numbers)
     return templates.get_template(template).render(values)
 

@@ -2,18 +2,18 @@
 
 import math
 
-import numpy as np
 from scipy import special
 
 from tracker.analysis.curves import counts_at, stops
+from tracker.analysis.estimate.fit import CHANGES_WITH_TIME
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.replay import Replay
 from tracker.model import limits
 from tracker.model.priors import NAMED
-from tracker.model.table import Row, is_present
+from tracker.model.table import Row, Table, is_present
 from tracker.views.pages import phrases
 from tracker.views.pages.replay import route_names
-from tracker.views.pictures.style import COLOURS, DASHES
+from tracker.views.pictures.style import COLOURS, DASHES, standing
 from tracker.views.web.page import render
 
 _MADE_UP_TESTS = [
@@ -44,8 +44,11 @@ def replay(replay: Replay) -> str:
         title=f"{evidence.name}: does the order matter?" if evidence.name else "Does order matter?",
         evidence=evidence,
         lesson=lesson,
-        window=list(phrases.window(evidence.scope, evidence.outside_window)),
-        doubts=list(phrases.doubts(evidence)),
+        window=[
+            *phrases.window(evidence.scope, evidence.outside_window),
+            *phrases.outcomes(evidence.terms),
+        ],
+        estimate="" if evidence.estimate_is_the_fold else standing(evidence),
         is_order_made_up=any(route.inner_order_made_up for route in replay.routes),
         seed=replay.seed,
         orders=_orders(evidence.successes, evidence.trials),
@@ -57,18 +60,12 @@ def replay(replay: Replay) -> str:
 
 def _falling_tests(evidence: Evidence) -> list[Row]:
     """The lot's tests by date, if they are few enough to deal by hand and show it ageing."""
-    batches = evidence.batches
-    dates = np.unique(batches["date"])
-    if not (3 <= len(dates) <= 8 and is_present(dates).all()):
+    found = evidence.record.tests
+    tests = Table(when=found.date.astype(str), successes=found.successes, trials=found.trials)
+    if evidence.estimate.basis != CHANGES_WITH_TIME or not is_present(found.date).all():
         return []
-    tests: list[Row] = []
-    for date in dates:
-        test = batches.take(batches["date"] == date)
-        counts = {key: int(test[key].sum()) for key in ("successes", "trials")}
-        tests.append({"when": str(date)} | counts)
-    first, last = (test["successes"] / test["trials"] for test in (tests[0], tests[-1]))
-    has_aged = first - last > 0.25 and dates[-1] - dates[0] > np.timedelta64(365, "D")
-    return tests if has_aged else []
+    has_fallen = found.first.rate.item() - found.newest.rate.item() > 0.25
+    return list(tests) if has_fallen and len(tests) <= 8 else []
 
 
 def _orders(successes: int, trials: int) -> str:

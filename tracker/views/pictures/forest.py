@@ -1,0 +1,58 @@
+"""Intervals in rows, each under its label."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+from tracker.model.figures import percent
+from tracker.model.table import Row
+from tracker.model.terms import Target
+from tracker.views.pictures.style import (
+    INK,
+    Panel,
+    data,
+    panel,
+    rate_axis,
+    rate_domain,
+    target_rule,
+    wrapped,
+)
+
+
+def forest(
+    rows: Sequence[Row],
+    colour: Row,
+    level: float,
+    target: Target | None,
+    *notes: str,
+    domain: Sequence[float] | None = None,
+    columns: int = 38,
+) -> Panel:
+    """Each row's `label`, and under it the interval from `low` to `high` with a dot at `mean`.
+
+    A label wraps at `columns`, which by default fits a phone.
+    """
+    ends = (row.get(end) for row in rows for end in ("low", "mean", "high", "mark"))
+    domain = domain or rate_domain(*(end for end in ends if end is not None), target=target)
+    placed, height = [], 6
+    for row in rows:
+        lines = wrapped(row["label"], columns)
+        placed.append({**row, "label": lines, "top": height, "y": height + 18 * len(lines) + 5})
+        height += 18 * len(lines) + 22
+    base = data(placed).encode(y=alt.Y("y:Q", scale=None), **colour)
+    x = rate_axis(alt.X, "low", "Rate", domain)
+    names = data(placed).mark_text(x=4, align="left", baseline="top", color=INK)
+    layers = [
+        data(placed).mark_rule(color="#cccccc").encode(y=alt.Y("y:Q", scale=None)),
+        *target_rule(target, domain, upright=True),
+        base.mark_rule(strokeWidth=4).encode(x=x, x2="high:Q"),
+        base.mark_point(size=130, filled=True, opacity=1).encode(x="mean:Q"),
+        names.encode(y=alt.Y("top:Q", scale=None), text="label:N"),
+    ]
+    if marked := [row for row in placed if row.get("mark")]:  # a target of each row's own
+        ticks = data(marked).mark_tick(
+            color=INK, thickness=2, size=12, opacity=1, orient="vertical"
+        )
+        layers.append(ticks.encode(x="mark:Q", y=alt.Y("y:Q", scale=None)))
+    title = f"Means and {percent(level)} intervals"
+    return panel(layers, title, *notes, height=height, has_rows=True)
