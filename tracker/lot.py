@@ -1,25 +1,18 @@
-"""A lot to ask questions of, whether it came from a ledger or from plain counts."""
+"""A lot to ask questions of, whether it came from a ledger or from plain counts.
+
+Each question imports its own analysis, since loading them all would slow every command.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
-from tracker.analysis import (
-    asking,
-    comparison,
-    decision,
-    description,
-    forecasts,
-    history,
-    replay,
-    report,
-    sensitivity,
-    tolerance,
-    trend,
-)
+from tracker.analysis import asking
 from tracker.analysis.asking import ViewOptions, confidence_of, rescoped, several
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
@@ -36,6 +29,18 @@ from tracker.model.table import Table, repeated
 from tracker.model.terms import DEFAULT
 from tracker.result import Result
 from tracker.views.presenter import Presenter
+
+if TYPE_CHECKING:
+    from tracker.analysis.comparison import Comparison
+    from tracker.analysis.decision import Decision
+    from tracker.analysis.description import Description
+    from tracker.analysis.forecasts import Forecast, Sowing
+    from tracker.analysis.history import History
+    from tracker.analysis.replay import Replay
+    from tracker.analysis.report import Report
+    from tracker.analysis.sensitivity import Sensitivity
+    from tracker.analysis.tolerance import Tolerance
+    from tracker.analysis.trend import Trend
 
 Result.presenter = Presenter()
 viewed = with_keywords(ViewOptions, without=["rivals"])
@@ -59,7 +64,7 @@ class Lot:
         counts: str | Iterable[parse.CountLike] = (),
         name: str | None = None,
         **options: Unpack[ViewOptions],
-    ) -> "Lot":
+    ) -> Lot:
         """Counts with no ledger, such as "14/20,12/20", [(14, 20), (12, 20)] or [1, 0, 1]."""
         successes, trials = np.array(parse.counts(counts), np.int64).reshape(-1, 2).T
         check_lot_trials(int(trials.sum()))
@@ -78,7 +83,7 @@ class Lot:
     @classmethod
     def from_state(
         cls, state: State, today: LotEvent, options: ViewOptions, scope: Scope | None = None
-    ) -> "Lot":
+    ) -> Lot:
         """For `Ledger`: the lot that is called so `today`, as `state` has it."""
         number, scope = today.lot, scope or Scope()
         if (lot := state.lots.get(number)) is None:
@@ -90,7 +95,7 @@ class Lot:
         whole = Evidence(today.name, lot.terms, batches, trays, scope, 0, lot.note, late)
         return cls(whole, True)._with(options)
 
-    def _with(self, options: ViewOptions) -> "Lot":
+    def _with(self, options: ViewOptions) -> Lot:
         if all(value is None for value in options.values()):
             return self
         whole = self._whole
@@ -141,14 +146,18 @@ class Lot:
         return self._evidence.estimate
 
     @viewed
-    def history(self, **options: Unpack[ViewOptions]) -> history.History:
+    def history(self, **options: Unpack[ViewOptions]) -> History:
         """The prior, then the posterior after each batch."""
-        return history.history(self._with(options)._evidence)
+        from tracker.analysis.history import history
+
+        return history(self._with(options)._evidence)
 
     @viewed
-    def show(self, hdi: bool = False, **options: Unpack[ViewOptions]) -> description.Description:
+    def show(self, hdi: bool = False, **options: Unpack[ViewOptions]) -> Description:
         """The prior beside the posterior, the estimate, and the odds of meeting the target."""
-        return description.describe(self._with(options)._evidence, hdi)
+        from tracker.analysis.description import describe
+
+        return describe(self._with(options)._evidence, hdi)
 
     @viewed
     def replay(
@@ -157,15 +166,17 @@ class Lot:
         group: str | int | Sequence[str | int] = (),
         seed: int | None = None,
         **options: Unpack[ViewOptions],
-    ) -> replay.Replay:
+    ) -> Replay:
         """Every order crossed with every group. An order of batches is "2,1,3" or [2, 1, 3]."""
+        from tracker.analysis.replay import replay
+
         if all(isinstance(each, int) for each in several(order)) and order:
             order = ",".join(map(str, several(order)))
         orders, groups = (
             ["".join(str(each).lower().split()) for each in several(typed)]
             for typed in (order, group)
         )
-        return replay.replay(self._with(options)._evidence, orders, groups, seed)
+        return replay(self._with(options)._evidence, orders, groups, seed)
 
     @viewed_with_rivals
     def sensitivity(
@@ -173,11 +184,13 @@ class Lot:
         skeptic: parse.RateLike | None = None,
         confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
-    ) -> sensitivity.Sensitivity:
+    ) -> Sensitivity:
         """The same counts under the lot's prior and its rivals."""
+        from tracker.analysis.sensitivity import sensitivity
+
         mean = None if skeptic is None else parse.rate(skeptic, "A skeptic's mean")
         sure = parse.rate(confidence, "A confidence")
-        return _worded(sensitivity.sensitivity(self._with(options)._evidence, mean, sure))
+        return _worded(sensitivity(self._with(options)._evidence, mean, sure))
 
     @viewed_with_rivals
     def decide(
@@ -186,50 +199,58 @@ class Lot:
         more: int | Sequence[int] = (),
         costs: asking.CostsLike | None = None,
         **options: Unpack[ViewOptions],
-    ) -> decision.Decision:
+    ) -> Decision:
         """The verdict, and the chances that more trials would give one.
 
         `costs` are those of accepting wrongly and of rejecting wrongly.
         """
+        from tracker.analysis.decision import decide
+
         sizes = [parse.whole(n, option("more"), limits.FORECAST_TRIALS) for n in several(more)]
         if_wrong = None if costs is None else asking.costs_of(costs)
         evidence = self._with(options)._evidence
-        return decision.decide(evidence, confidence_of(confidence), sizes, if_wrong)
+        return decide(evidence, confidence_of(confidence), sizes, if_wrong)
 
     @viewed
-    def predict(self, next: int, **options: Unpack[ViewOptions]) -> forecasts.Forecast:
+    def predict(self, next: int, **options: Unpack[ViewOptions]) -> Forecast:
         """The forecast for one new tray of that many trials."""
+        from tracker.analysis.forecasts import forecast
+
         trials = parse.whole(next, option("next"), limits.FORECAST_TRIALS)
-        return forecasts.forecast(self._with(options)._evidence, trials)
+        return forecast(self._with(options)._evidence, trials)
 
     @viewed
     def sow(
         self, want: int, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]
-    ) -> forecasts.Sowing:
+    ) -> Sowing:
         """The fewest trials that give `want` successes with that confidence."""
+        from tracker.analysis.forecasts import sowing
+
         want = parse.whole(want, option("want"), limits.FORECAST_TRIALS)
         sure = parse.rate(confidence, "A confidence")
-        return forecasts.sowing(self._with(options)._evidence, want, sure)
+        return sowing(self._with(options)._evidence, want, sure)
 
     @viewed
-    def trend(
-        self, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]
-    ) -> trend.Trend:
+    def trend(self, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]) -> Trend:
         """The rate against the calendar, from the first test to the years ahead."""
-        return trend.trend(self._with(options)._evidence, confidence_of(confidence))
+        from tracker.analysis.trend import trend
+
+        return trend(self._with(options)._evidence, confidence_of(confidence))
 
     @viewed
     def tolerance(
         self, label: parse.RateLike | None = None, **options: Unpack[ViewOptions]
-    ) -> tolerance.Tolerance:
+    ) -> Tolerance:
         """The newest test, held to the tolerances between replicates and against a label."""
+        from tracker.analysis.tolerance import tolerance
+
         claimed = None if label is None else asking.label_of(label)
-        return tolerance.tolerance(self._with(options)._evidence, claimed)
+        return tolerance(self._with(options)._evidence, claimed)
 
     @viewed
     def compare(
-        self, *others: "Lot", against: "Lot | None" = None, **options: Unpack[ViewOptions]
-    ) -> comparison.Comparison:
+        self, *others: Lot, against: Lot | None = None, **options: Unpack[ViewOptions]
+    ) -> Comparison:
         """Each lot's chance of being best, and each difference; or only those `against` one lot."""
         if not all(isinstance(each, Lot) for each in (*others, against or self)):
             raise InputError("Compare with other Lots, as in lot.compare(ledger.lot(name)).")
@@ -237,26 +258,28 @@ class Lot:
         return compared([lots[each] for each in (self, *others)], against and lots[against])
 
     @viewed_with_rivals
-    def report(
-        self, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]
-    ) -> report.Report:
+    def report(self, confidence: parse.RateLike = 0.95, **options: Unpack[ViewOptions]) -> Report:
         """The lot's whole case. `Ledger.report` adds the corrections and the event to cite."""
-        made = report.report(self._with(options)._evidence, confidence_of(confidence))
+        from tracker.analysis.report import report
+
+        made = report(self._with(options)._evidence, confidence_of(confidence))
         return replace(made, sensitivity=_worded(made.sensitivity))
 
 
-def compared(lots: Sequence[Lot], against: Lot | None) -> comparison.Comparison:
+def compared(lots: Sequence[Lot], against: Lot | None) -> Comparison:
     """`against` may be one of the lots, or another of the same name, or else it joins them."""
+    from tracker.analysis.comparison import compare
+
     if against and against.name:
         against = next((each for each in lots if each.name == against.name), against)
     every = list(lots) if against is None or against in lots else [*lots, against]
     if len(every) < 2:
         raise InputError("A comparison needs two lots or more. Name another.")
     control = None if against is None else every.index(against)
-    return comparison.compare([each._evidence for each in every], control)
+    return compare([each._evidence for each in every], control)
 
 
-def _worded(result: "sensitivity.Sensitivity") -> "sensitivity.Sensitivity":
+def _worded(result: Sensitivity) -> Sensitivity:
     from tracker.views.pages.sensitivity import paragraph, tipping_sentence
 
     return replace(result, text=paragraph(result), tipping_text=tipping_sentence(result))

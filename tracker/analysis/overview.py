@@ -1,7 +1,9 @@
 """Every lot at once: how each stands, and which are due for a test."""
 
 import datetime as dt
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -73,14 +75,17 @@ def work_list(collection: Collection, by: dt.date) -> WorkList:
 def _standings(of: Collection) -> Table:
     size = len(of.names)
     batches = of.scope.window(of.batches.only("lot", "successes", "trials", "date"))
-    blocks = []
-    for start in range(0, size or 1, _LOTS_AT_ONCE):
-        end = min(start + _LOTS_AT_ONCE, size)
-        own = batches.take(
-            slice(*np.searchsorted(batches["lot"], np.array([start, end], np.int32)))
-        )
-        own = own.with_columns(lot=own["lot"] - start)
-        blocks.append(_block(own, of.terms[start:end], of.scope, of.confidence))
+    starts = np.arange(0, size or 1, _LOTS_AT_ONCE)
+    edges = np.append(np.searchsorted(batches["lot"], starts), len(batches))
+
+    def block(start: int, first_batch: int, end_batch: int) -> Table:
+        own = batches.take(slice(first_batch, end_batch))
+        terms = of.terms[start : start + _LOTS_AT_ONCE]
+        return _block(own.with_columns(lot=own["lot"] - start), terms, of.scope, of.confidence)
+
+    # Nearly all of the time is spent inside NumPy and scipy, where threads do run side by side.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+        blocks = list(threads.map(block, starts, edges[:-1], edges[1:]))
     open_trays = np.bincount(of.open_trays["lot"], minlength=size)
     return Table(lot=objects(of.names), **Table.joined(*blocks).columns, open_trays=open_trays)
 

@@ -9,11 +9,8 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from tracker.analysis.asking import ViewOptions, confidence_of, rescoped
-from tracker.analysis.comparison import Comparison
 from tracker.analysis.event_log import EventLog, story
 from tracker.analysis.evidence import Evidence
-from tracker.analysis.overview import Collection, Overview, WorkList, overview, work_list
-from tracker.analysis.report import Report
 from tracker.analysis.scope import Scope
 from tracker.errors import LedgerError, Options
 from tracker.ledger.lookup import (
@@ -36,6 +33,9 @@ from tracker.store.journal import Journal
 from tracker.store.location import database_at
 
 if TYPE_CHECKING:
+    from tracker.analysis.comparison import Comparison
+    from tracker.analysis.overview import Collection, Overview, WorkList
+    from tracker.analysis.report import Report
     from tracker.sheets.export import Export
     from tracker.store.integrity import Verified
 
@@ -85,8 +85,10 @@ class LedgerReader:
         as_of: Moment | None = None,
         confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
-    ) -> Overview:
+    ) -> "Overview":
         """A row for each lot, or for those that match globs such as "oat/*", the neediest first."""
+        from tracker.analysis.overview import overview
+
         return overview(self._collection(patterns, as_of, confidence, options))
 
     @viewed
@@ -97,8 +99,10 @@ class LedgerReader:
         as_of: Moment | None = None,
         confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
-    ) -> WorkList:
+    ) -> "WorkList":
         """The lots to retest or regrow by that date, or within a year, the most urgent first."""
+        from tracker.analysis.overview import work_list
+
         until = None if by is None else parse.date(by)
         collection = self._collection(patterns, as_of, confidence, options)
         return work_list(collection, until or collection.scope.day + dt.timedelta(365))
@@ -109,7 +113,9 @@ class LedgerReader:
         as_of: Moment | None,
         confidence: parse.RateLike,
         options: ViewOptions,
-    ) -> Collection:
+    ) -> "Collection":
+        from tracker.analysis.overview import Collection
+
         DEFAULT.changed(options)  # bad terms are refused even where there is no lot to try them on
         with self._reading() as journal:
             scope, sure = rescoped(_scope_at(journal, as_of), options), confidence_of(confidence)
@@ -144,7 +150,7 @@ class LedgerReader:
         against: str | None = None,
         as_of: Moment | None = None,
         **options: Unpack[ViewOptions],
-    ) -> Comparison:
+    ) -> "Comparison":
         """Each lot's chance of being best, and each difference; or only those `against` one lot."""
         found = [self.lot(name, as_of=as_of, **options) for name in lots]
         control = None if against is None else self.lot(against, as_of=as_of, **options)
@@ -173,7 +179,7 @@ class LedgerReader:
         as_of: Moment | None = None,
         confidence: parse.RateLike = 0.95,
         **options: Unpack[ViewOptions],
-    ) -> Report:
+    ) -> "Report":
         """One lot's whole case, pinned to an event so that anyone can reproduce it."""
         with self._reading() as journal:
             lot, head = lot_named(journal, name), journal.head()

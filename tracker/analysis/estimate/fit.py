@@ -15,7 +15,7 @@ from tracker.model.terms import Terms
 
 ONE_RATE, TRAYS_DIFFER, CHANGES_WITH_TIME = "one rate", "trays differ", "changes with time"
 A_YEAR = np.timedelta64(366, "D")
-_NEGLIGIBLE = 1e-4  # a hypothesis of less weight than this is dropped after the newest test
+_NEGLIGIBLE = 2e-4  # a hypothesis of less weight than this is dropped after the newest test
 
 
 class Fit:

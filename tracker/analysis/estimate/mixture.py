@@ -97,7 +97,7 @@ class Mixture:
             low, high = np.where(score < goal, at, low), np.where(score < goal, high, at)
             inside = (low <= newton) & (newton <= high)
             at = np.where(wanted, np.where(inside, newton, (low + high) / 2), at)
-            is_close = inside & (abs(goal - score) < 1e-3)  # then that last step left about 1e-6
+            is_close = inside & (abs(goal - score) < 3e-3)  # that last step then leaves about 1e-6
             is_at_an_end = (high < 5 - _FURTHEST) | (low > 30)
             wanted = wanted & ~is_close & ~is_at_an_end & (high - low > 1e-9)
         rates: Array = special.expit(at)
