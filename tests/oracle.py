@@ -1,9 +1,13 @@
-"""Independent answers, from mpmath and exact fractions."""
+"""Independent answers, from mpmath, exact fractions and brute force."""
 
 from fractions import Fraction
 from math import comb, prod
 
+import numpy as np
 from mpmath import mp, mpf
+from scipy import special, stats
+
+from tracker.analysis.estimate import ageing
 
 mp.dps = 40
 
@@ -50,3 +54,45 @@ def chance_higher(a, b, c, d):
     return sum(mp.beta(c + i, d + b) / ((b + i) * mp.beta(1 + i, b)) for i in range(a)) / mp.beta(
         c, d
     )
+
+
+def slow_estimate(tests, prior, lucks, paces, years_after):
+    """The model of docs/methods.md on a fine grid, with none of the quick arithmetic's shortcuts.
+
+    `tests` has the years since the test before and the trays' counts. `lucks` and `paces` map each
+    value to its prior weight. This gives rates, and the probability of each.
+    """
+    log_odds = np.arange(-14, 14, 0.05)
+    rates = special.expit(log_odds)
+    flat = rates * (1 - rates) / (rates * (1 - rates)).sum()
+
+    def aged(masses, pace, years, is_steady):
+        stray = ageing.STRAY_BETWEEN_TESTS * (1 - np.exp(-years)) + ageing.STRAY_A_YEAR * years
+        variance = ageing.STRAY_WITH_FALL * pace * years + stray
+        if is_steady or not years:
+            return masses
+        # The lowest point of the grid keeps whatever falls off it.
+        means = np.maximum(log_odds - pace * years, log_odds[0])
+        moves = special.softmax(-((log_odds[:, None] - means) ** 2) / (2 * variance), axis=0)
+        return masses @ moves.T
+
+    def likelihood(trays, luck):
+        strength = min(1 / luck - 1, 1e8)
+        shapes = rates * strength, (1 - rates) * strength
+        return np.prod([stats.betabinom.pmf(y, n, *shapes) for y, n in trays], axis=0)
+
+    fits = [np.array([likelihood(trays, luck) for luck in lucks]) for _, trays in tests]
+    start = np.outer(list(lucks.values()), stats.beta.pdf(rates, *prior) * flat)
+    total = np.zeros(len(rates))
+    scores, shares = np.polynomial.hermite_e.hermegauss(5)
+    for rough_pace, weight in paces.items():
+        for score, share in zip(scores, shares, strict=True) if weight else ():
+            pace, masses = rough_pace * max(1 + ageing.PACE_DOUBT * score, 0), start
+            for (years, _), fit in zip(tests, fits, strict=True):
+                jump = ageing.JUMP_CHANCE * min(years, 1)
+                afresh = masses.sum(axis=1, keepdims=True) * flat
+                masses = (
+                    (1 - jump) * aged(masses, pace, years, not rough_pace) + jump * afresh
+                ) * fit
+            total += weight * share * aged(masses, pace, years_after, not rough_pace).sum(axis=0)
+    return rates, total / total.sum()

@@ -1,3 +1,4 @@
+import datetime as dt
 import sys
 from pathlib import Path
 
@@ -62,3 +63,20 @@ def import_the_sheet(ledger):
     return ledger.import_sheet(
         sheet, germinated="D7..D14", cumulative=True, open=True, skip_known=True
     )
+
+
+def ago(years):
+    return dt.date.today() - dt.timedelta(round(365.25 * years))
+
+
+def dated_lot(ledger, name, tests, **terms):
+    """A lot from pairs of the years since a test and its counts."""
+    ledger.new(name, **terms)
+    for years, batches in tests:
+        ledger.log(name, *batches.split(), on=ago(years))
+    return ledger.lot(name)
+
+
+def said(result):
+    """A page on one line, so that a test need not know where it wraps."""
+    return " ".join(str(result).split())

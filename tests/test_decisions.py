@@ -1,4 +1,4 @@
-"""Sensitivity, the guards on pooling, verdicts and forecasts."""
+"""Sensitivity, verdicts and forecasts for lots of one rate."""
 
 import oracle
 import pytest

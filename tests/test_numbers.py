@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mpmath import mp, mpf
 from pytest import approx
+from scipy import stats
 
-from tracker import Beta, Lot
+from tracker import Beta, InputError, Lot
 from tracker.analysis.chances import beta_binomial, chance_higher, chance_of_enough
 from tracker.model import figures
 
@@ -130,3 +131,35 @@ def test_a_long_history_is_right_on_both_sides_of_every_change_of_method():
         assert float(oracle.cdf(step["alpha"], step["beta"], step["low"])) == approx(
             0.025, abs=1e-9
         )
+
+
+def test_a_beta_answers_as_scipy_does_for_numbers_and_arrays():
+    ours, points = Beta(28, 16), np.array([[-1, 0, 1e-5, 0.3], [0.5, 0.7, 1, 2]])
+    theirs = ours.to_scipy()
+    for name in ("pdf", "cdf", "sf"):
+        assert getattr(ours, name)(points) == approx(
+            getattr(theirs, name)(points), rel=1e-12, abs=0
+        )
+        assert type(getattr(ours, name)(0.5)) is float
+    assert ours.quantile(points.clip(0, 1)) == approx(theirs.ppf(points.clip(0, 1)))
+    assert (ours.low, ours.high) == approx(theirs.interval(0.95))
+    assert ours.sample(20_000, seed=1).mean() == approx(28 / 44, abs=0.003)
+    assert Beta(2, 1e12).sf(1e-11) == approx(float(1 - oracle.cdf(2, 1e12, 1e-11)), rel=1e-10)
+    assert Lot.from_counts([1, 0, 1], prior=theirs).posterior == Beta(30, 17)
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: Beta(28, 16).after(14, 6),
+        lambda: Beta(28, 16).after(-1, 6),
+        lambda: Beta(28, 16).after(1.5, 6),
+        lambda: Beta(28, 16).quantile([0.5, 2]),
+        lambda: Beta(28, 16).cdf(None),
+        lambda: Lot.from_counts(prior=stats.norm(2, 2)),
+        lambda: Lot.from_counts(prior=stats.beta(2, 2, scale=2)),
+    ],
+)
+def test_a_beta_refuses_nonsense(misuse):
+    with pytest.raises(InputError):
+        misuse()

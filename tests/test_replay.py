@@ -1,6 +1,7 @@
 import itertools
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -109,3 +110,12 @@ def test_a_bad_route_is_refused(order, group):
 def test_where_the_batches_disagree_it_is_the_model_that_is_wrong():
     told = " ".join(str(Lot.from_counts("25/25,39/41,26/42,7/42,0/42").replay()).split())
     assert "Every route ends on Beta(99, 97)" in told and "the model that is wrong" in told
+
+
+def test_routes_that_ended_apart_would_be_reported(monkeypatch):
+    def losing_a_seed(successes, trials, cuts):
+        return np.minimum(cuts, successes.sum() - 1), False
+
+    monkeypatch.setattr("tracker.analysis.replay._spread_evenly", losing_a_seed)
+    replay = Lot.from_counts("14/20,12/20").replay(group=["batches", "seeds"])
+    assert not replay.same_final and "do NOT end on the same Beta" in str(replay)

@@ -20,13 +20,13 @@ _PACE_CHANCES = {
 # Seed can die in weeks, in an ageing experiment or a damp shed. Where a lot's tests suggest a fall,
 # each pace that would give a visible fall over their span, and no more than a whole one, gets
 # this much more weight.
-_CHANCE_IF_SUSPECTED = {"room": 0.2, "cool": 0.04, "frozen": 0.02, "unknown": 0.2, "none": 0}
+_CHANCE_IF_SUSPECTED = {"room": 0.3, "cool": 0.05, "frozen": 0.02, "unknown": 0.3, "none": 0}
 VISIBLE_FALL, WHOLE_FALL = 0.25, 16  # in log-odds
 PACE_DOUBT = 0.45  # a pace's sd as a share of it, so that each covers the gap to its neighbours
 # Variances, in log-odds, by which an ageing lot strays from its straight line.
 STRAY_BETWEEN_TESTS = 0.1  # tests made years apart differ by more than their trays do
 STRAY_A_YEAR = 0.003
-STRAY_WITH_FALL = 0.25  # for each unit of log-odds lost
+STRAY_WITH_FALL = 0.4  # for each unit of log-odds lost
 JUMP_CHANCE = 0.03  # that the rate starts afresh between tests a year or more apart
 _DEAD = -40.0  # log-odds below which a rate is not followed
 

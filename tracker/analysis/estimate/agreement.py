@@ -10,7 +10,6 @@ from tracker.model.table import Array, Table, objects
 
 # How often each of the three checks may raise a false alarm.
 SPREAD_ALARMS, OUTLIER_ALARMS, DRIFT_ALARMS = 0.15, 0.005, 0.05
-PLAIN_DRIFT = 0.005
 FEW_TRAYS = 5  # a few trays can hide much luck; past these, the spread's alarms grow rarer
 
 
@@ -20,10 +19,6 @@ class Agreement(NamedTuple):
     differ: Array
     drift: Array  # a p-value
     correlation: Array  # of two seeds in one tray, if the luck of trays explained all the spread
-
-    @property
-    def plainly_drifts(self) -> Array:
-        return self.drift < PLAIN_DRIFT
 
     @property
     def kind(self) -> Array:

@@ -12,6 +12,7 @@ from tracker.model.table import Array, Groups, Table, previous
 
 _TESTS_KEPT_APART = 12  # older ones are taken together, in stretches that grow with age
 _STRETCH_GROWTH = 1.25
+_PLAIN_DRIFT = 0.002  # a p-value
 
 
 class Steps(NamedTuple):
@@ -47,7 +48,8 @@ class Record:
         Over a few weeks, two or three unlike trays are more often luck than a dying lot.
         """
         over_months = self.agreement.differ & (self.years_tested > 0.5)
-        over_weeks = self.agreement.plainly_drifts * np.where(self.tests.per_lot > 2, 1, 0.05)
+        drift = np.minimum(_PLAIN_DRIFT / np.maximum(self.agreement.drift, 1e-300), 1) ** 2
+        over_weeks = self.agreement.differ * drift * np.where(self.tests.per_lot > 2, 1, 0.03)
         suspicion: Array = np.maximum(over_months, over_weeks)
         return suspicion
 
