@@ -10,13 +10,10 @@ from tracker.analysis.estimate.tests import Tests
 from tracker.model.table import Array
 
 NO_LUCK = 1e-30  # in place of 0, which would need formulas of its own
-# The prior chance of no luck. A lone test that nothing contradicts is mostly taken at its word, so
-# that its lot leaves the exact Beta gently when it turns a year old.
-NO_LUCK_IF_UNLIKE, NO_LUCK_IF_ALIKE, NO_LUCK_IF_LONE = 0.1, 0.35, 0.8
-USUAL_LUCK, LUCK_SPREAD = (
-    0.045,
-    0.65,
-)  # the centre of a logistic prior on its log-odds, and the scale
+# Priors on luck: the chance of none, and its usual size otherwise. A lone test that nothing
+# contradicts is mostly taken at its word, so that it leaves the exact Beta gently as it ages.
+_IF_UNLIKE, _IF_RETESTED, _IF_LONE = (0.1, 0.045), (0.2, 0.025), (0.8, 0.03)
+_LUCK_SPREAD = 0.65  # the scale of a logistic distribution for its log-odds
 _STEP = 4.0  # in odds, from each level of luck to the next
 _STEPS_FROM_ANCHOR = np.array([-1, 0, 1, 2])
 
@@ -32,23 +29,24 @@ class Worth(NamedTuple):
     log_scale: Array
 
 
-def levels_of_luck(found: Agreement, tests: Tests) -> tuple[Array, Array]:
+def levels_of_luck(found: Agreement, tests: Tests, years: Array) -> tuple[Array, Array]:
     """The levels to try, and the prior chance of each: a row for a level, a column for a lot.
 
     So few levels would fit many trays badly, so one is put at the spread that the lot shows.
     """
     rate = rough_rate(tests.total.successes, tests.total.trials)
-    usual = USUAL_LUCK * np.minimum(10 * rate * (1 - rate), 1)  # a rare outcome has less room
+    is_unlike = found.differ & (years < 0.5)  # over longer, time may be why they differ
+    case = np.select([is_unlike, tests.per_lot > 1], [0, 1], 2)
+    no_luck, usual = np.array([_IF_UNLIKE, _IF_RETESTED, _IF_LONE])[case].T
+    usual = usual * np.minimum(10 * rate * (1 - rate), 1)  # a rare outcome has less room
     shown = np.minimum(found.correlation, 0.9)
     anchor = np.emath.logn(_STEP, np.where(found.differ, shown / (1 - shown), usual))
     # Rounded, so that the last bits of a sum, which depend on the order logged, do not matter.
     anchor = np.round(8 * anchor) / 8
     anchor -= np.ceil(np.maximum(anchor + 2, 0))  # by whole steps, until the top level's odds are 1
     odds = _STEP ** (anchor + _STEPS_FROM_ANCHOR[:, None])
-    levels, distance = odds / (1 + odds), np.log(odds / usual) / LUCK_SPREAD
+    levels, distance = odds / (1 + odds), np.log(odds / usual) / _LUCK_SPREAD
     density = special.expit(distance) * special.expit(-distance)
-    cases = [found.differ, tests.per_lot > 1]
-    no_luck = np.select(cases, [NO_LUCK_IF_UNLIKE, NO_LUCK_IF_ALIKE], NO_LUCK_IF_LONE)
     chances = (1 - no_luck) * density / density.sum(axis=0)
     return np.insert(levels, 0, NO_LUCK, axis=0), np.insert(chances, 0, no_luck, axis=0)
 

@@ -10,7 +10,7 @@ from tracker.analysis.estimate import luck
 from tracker.model.beta import Beta, log_density, mass_above, mass_below, quantile
 from tracker.model.table import Array
 
-_FURTHEST = 45.0  # log-odds past which a quantile is not sought
+_LOWEST, _HIGHEST = -40.0, 30.0  # the log-odds between which a quantile is sought
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Mixture:
         centre = self._average(np.log(self.alpha / self.beta).clip(-20, 20))
         spread = np.sqrt(self._average(np.minimum(1 / self.alpha + 1 / self.beta, 4)))
         at = (centre + goal * spread).clip(-30, 30)
-        low, high = np.full(self.lots, -_FURTHEST), np.full(self.lots, _FURTHEST)
+        low, high = np.full(self.lots, _LOWEST - 5), np.full(self.lots, _HIGHEST + 5)
         for _ in range(100):
             if not wanted.any():
                 break
@@ -96,11 +96,10 @@ class Mixture:
                 newton = at + (goal - score) / slope
             low, high = np.where(score < goal, at, low), np.where(score < goal, high, at)
             inside = (low <= newton) & (newton <= high)
+            is_close = inside & (abs(goal - score) < 3e-3) & (abs(newton - at) < 0.05)
             at = np.where(wanted, np.where(inside, newton, (low + high) / 2), at)
-            is_close = inside & (abs(goal - score) < 3e-3)  # that last step then leaves about 1e-6
-            is_at_an_end = (high < 5 - _FURTHEST) | (low > 30)
-            wanted = wanted & ~is_close & ~is_at_an_end & (high - low > 1e-9)
-        rates: Array = special.expit(at)
+            wanted = wanted & ~is_close & (high > _LOWEST) & (low < _HIGHEST) & (high - low > 1e-9)
+        rates: Array = special.expit(at.clip(_LOWEST, _HIGHEST))
         return rates
 
     def of_a_new_tray(self) -> "Mixture":

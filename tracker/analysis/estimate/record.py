@@ -55,7 +55,7 @@ class Record:
 
     @cached_property
     def levels_of_luck(self) -> tuple[Array, Array]:
-        return luck.levels_of_luck(self.agreement, self.tests)
+        return luck.levels_of_luck(self.agreement, self.tests, self.years_tested)
 
     @cached_property
     def steps(self) -> Steps:
