@@ -7,7 +7,7 @@ from html import escape
 from tracker.views import page
 from tracker.views.blocks import Block, Listing, Paste, Title, gap_notice, inert
 
-_DATE = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d\b")
+_DATE_OR_BETA = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d\b|Beta\([\d., ]{4,24}\)")
 _NUMBERS = re.compile(r"(Beta|to|[\d\We]){1,36}")  # 68/100, 2026-03-03, Beta(2, 2), 0.5 to 0.8
 
 
@@ -32,12 +32,17 @@ def element(tag: str, text: str, attributes: str = "") -> str:
 
 
 def prose(text: str) -> str:
-    """Text as HTML. A browser would break a date at its hyphens, so each is held together."""
-    return _DATE.sub(r'<span style="white-space:nowrap">\g<0></span>', escape(inert(text)))
+    """Text as HTML. A browser would break a line inside a date or a Beta, so each is held whole."""
+    return _DATE_OR_BETA.sub(r'<span style="white-space:nowrap">\g<0></span>', escape(inert(text)))
 
 
 def _table(listing: Listing) -> str:
-    widths = (max(len(line.cells[p]) for line in listing.lines) + 2 for p in listing.columns())
+    def least_width(cell: str) -> int:
+        return len(cell) if _NUMBERS.fullmatch(cell) else max(map(len, cell.split(" ")))
+
+    widths = (
+        max(least_width(row.cells[p]) for row in listing.lines) + 2 for p in listing.columns()
+    )
     kind = "broad" if sum(widths) > 38 else "slim"  # broad is too wide for a phone
     rows = "".join(_rows(listing))
     return f'<div style="overflow-x:auto"><table class="{kind}">{rows}</table></div>'

@@ -56,9 +56,9 @@ def _counts(evidence: Evidence) -> Page:
         cells = [
             str(batch["batch"]),
             str(batch["date"] or ""),
-            batch["tray"] or "",
             phrases.count(batch),
             figures.seen(batch["successes"], batch["trials"]),
+            batch["tray"] or "",
         ]
         remarks = filter(None, (batch["amended"] and "corrected", batch["note"]))
         return Line(cells, remark="; ".join(remarks))
@@ -67,7 +67,7 @@ def _counts(evidence: Evidence) -> Page:
         if len(batches) > _MOST_ROWS:
             yield f"These are the newest {_MOST_ROWS}, of {len(batches):,}."
         shown = batches.take(time_order(batches)[-_MOST_ROWS:])
-        yield Listing(["batch", "date", "tray", ">count", ">rate"], [line(row) for row in shown])
+        yield Listing(["batch", "date", ">count", ">rate", "tray"], [line(row) for row in shown])
 
     if evidence.trials:
         yield f"In all, {phrases.counted(evidence)}."

@@ -1,5 +1,7 @@
 """The picture of `compare`."""
 
+from dataclasses import replace
+
 import altair as alt
 
 from tracker.analysis.comparison import Comparison
@@ -21,8 +23,13 @@ def comparison(result: Comparison) -> list[Panel]:
         target = evidence.terms.target
         own = {"label": label, "mark": target.rate if target and not shared else None}
         rows.append({key: lot[key] for key in ("low", "mean", "high")} | own)
-    notes = [f"Each lot's estimate on {scope.day}, and its newest test."]
+    notes = [
+        f"Each lot's estimate on {scope.day}, with its {figures.percent(scope.level)} interval."
+    ]
     notes += map(str, phrases.window(scope))
     notes += pair_sentences(result) if len(result.pairs) == 1 else []
     notes += ["A black tick is a lot's target."] if others else []
-    return [forest(rows, {"color": alt.value(BLUE)}, scope.level, shared, *notes)]
+    drawn = forest(rows, {"color": alt.value(BLUE)}, scope.level, shared, *notes)
+    names = [lot["lot"] for lot in result.lots]
+    named = names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"]
+    return [replace(drawn, title=f"{figures.series(named)}, compared")]

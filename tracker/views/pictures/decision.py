@@ -5,7 +5,6 @@ import numpy as np
 
 from tracker.analysis.decision import Decision
 from tracker.analysis.outlook import outlook
-from tracker.views.blocks import inert
 from tracker.views.pages.decision import verdict_sentence
 from tracker.views.pictures import style
 from tracker.views.pictures.estimate import likely_rates
@@ -28,7 +27,7 @@ def _outlook(decision: Decision) -> Panel:
         for row in outlook(evidence, decision.confidence, sizes)
         for name in names
     ]
-    x = style.whole_axis("trials", f"Further {inert(evidence.terms.counted)}", 0, most)
+    x = style.whole_axis("trials", f"Further {evidence.terms.counted}", 0, most)
     y = chance_axis("Chance of that verdict")
     lines = data(rows).mark_line().encode(x=x, y=y, **style.series(names, [GREEN, RED]))
     return panel([lines], f"Would more {evidence.terms.counted} settle it?", height=280)

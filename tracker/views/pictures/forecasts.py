@@ -6,7 +6,6 @@ from tracker.analysis.curves import binned, spaced
 from tracker.analysis.forecasts import Forecast, Sowing
 from tracker.model import figures
 from tracker.model.table import Row
-from tracker.views.blocks import inert
 from tracker.views.pages import phrases
 from tracker.views.pages.forecasts import forecast_sentence, sowing_sentence
 from tracker.views.pictures import style
@@ -31,7 +30,7 @@ def forecast(forecast: Forecast) -> list[Panel]:
         }
         for bar in binned(forecast.pmf, 120)
     ]
-    among = f"Count, of {inert(phrases.units(forecast.trials, evidence.terms))}"
+    among = f"Count, of {phrases.units(forecast.trials, evidence.terms)}"
     target, domain = evidence.terms.target, [bars[0]["left"], bars[-1]["right"]]
     goal = target._replace(rate=target.rate * forecast.trials) if target else None  # as a count
     if goal:
@@ -58,7 +57,7 @@ def sowing(sowing: Sowing) -> list[Panel]:
     most += max((most - want) // 2, 3)
     sizes = (want + spaced(most - want + 1, 80 if estimate.is_exact else 40)).tolist()
     curve = data({"sown": n, "chance": estimate.chance_of_enough(want, n)} for n in sizes)
-    x = style.whole_axis("sown", f"Number of {inert(evidence.terms.counted)}", want, most)
+    x = style.whole_axis("sown", f"Number of {evidence.terms.counted}", want, most)
     y = chance_axis(f"Chance of at least {want:,}")
     marked = {sowing.usual_sow: sowing.usual_chance, sowing.sow: sowing.chance}
     picks = data(

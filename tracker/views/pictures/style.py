@@ -87,6 +87,8 @@ def data(rows: Iterable[Row]) -> Chart:
 
 def wrapped(text: str, columns: int) -> list[str]:
     """Names are wrapped and never shortened, so two that differ anywhere stay apart."""
+    capitals = sum(map(str.isupper, text)) / max(len(text), 1)  # which take more room
+    columns = round(columns / (1 + 0.65 * capitals))
     return wcwidth.wrap(inert(text), columns, break_on_hyphens=False)  # a date stays whole
 
 
@@ -147,7 +149,8 @@ def percent_axis(channel: Any, field: str, domain: Sequence[float]) -> Any:
 
 def whole_axis(field: str, title: str, low: float, high: float) -> alt.X:
     scale = alt.Scale(domain=[low, high], nice=False, zero=False)
-    return alt.X(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(format=",d", tickMinStep=1))
+    axis = alt.Axis(format=",d", tickMinStep=1, labelFlush=10)
+    return alt.X(f"{field}:Q", title=wrapped(title, 30), scale=scale, axis=axis)
 
 
 def series(
@@ -160,7 +163,7 @@ def series(
         title=None,
         columns=alt.ExprRef(f"max(floor(room / {entry_width}), 1)"),
         symbolType="stroke" if dashed else "square",
-        labelExpr=f"{json.dumps([wrapped(name, 30) for name in names])}[{place}]",
+        labelExpr=f"{json.dumps([wrapped(name, 32) for name in names])}[{place}]",
     )
 
     def channel(kind: Any, styles: Sequence[Any]) -> Any:
