@@ -75,13 +75,18 @@ def test_a_lot_with_no_target_is_still_seen_to_be_dying(ledger):
 
 def test_the_report_fits_a_phone_and_paper_with_no_number_split(ledger, visit, lacking):
     ledger.new(HOSTILE, above=0.6)
-    for place, count in enumerate(["25/100", "91/100", "45/100"]):
+    for place, count in enumerate(["25/100", "91/100", "450000/1000000"]):
         ledger.log(HOSTILE, count, on=TODAY, tray=f"{'W' * 150}{place}", note="<i id=loud>")
     ledger.amend(HOSTILE, 1, "68/100", why="<u id=loud>")
     page = visit(ledger.report(HOSTILE, on=TODAY, level=0.9), PHONE)
     assert unreadable(page) == []
     text = page.inner_text("body")
-    for saying in ("from 25/100 to 68/100", "from 45/100 to 91/100", "<i id=loud>", "--level 0.9"):
+    for saying in (
+        "from 25/100 to 68/100",
+        "from 450000/1000000 to 91/100",
+        "<i id=loud>",
+        "--level 0.9",
+    ):
         assert saying in text
     assert page.locator("figure h3").all_inner_texts() == ["How the batches differ"]
     numbers = set(re.findall(r"\d[\d./-]+\d", text))
@@ -148,8 +153,9 @@ def test_a_pictures_page_can_be_read_on_a_phone(dying, visit, view):
 
 
 def test_no_caption_is_clipped_in_a_wider_font(visit):
-    lot = Lot.from_counts("600000/1000000", name=(LONG % "7").upper(), above=0.9)
-    page = visit(lot.predict(50), (2000, 1000), "forecast.svg")
+    lot = Lot.from_counts("600000/1000000", name=LONG % "7", above=0.9)
+    page = visit(lot.predict(50), file="forecast.svg")
+    page.set_viewport_size({"width": int(page.get_attribute("svg", "width")), "height": 900})
     page.evaluate("""document.querySelectorAll("text").forEach(text =>
         text.setAttribute("font-family", "DejaVu Sans, Verdana"))""")
     assert unreadable(page) == []

@@ -163,7 +163,7 @@ def series(
         title=None,
         columns=alt.ExprRef(f"max(floor(room / {entry_width}), 1)"),
         symbolType="stroke" if dashed else "square",
-        labelExpr=f"{json.dumps([wrapped(name, 32) for name in names])}[{place}]",
+        labelExpr=f"{json.dumps([wrapped(name, 30) for name in names])}[{place}]",
     )
 
     def channel(kind: Any, styles: Sequence[Any]) -> Any:
