@@ -18,7 +18,7 @@ else:
     named = context.get_x_argument(as_dictionary=True).get("db")
     try:
         database = database_at(named or context.config.get_main_option("sqlalchemy.url"))
-        with database.writing(migrating=False) as connection:
-            run(connection)
+        with database.transaction(write=True, migrating=False) as link:
+            run(link.connection)
     except TrackerError as error:
         raise SystemExit(str(error)) from None

@@ -9,6 +9,9 @@ from tracker import InputError
 
 ROOT = Path(__file__).parents[1]
 TRACKER = [sys.executable, "-m", "tracker"]
+PLAIN = "lot,germinated,sown\n"
+THREE = PLAIN + "rye,41,50\nrye,44,50\nrye,39,50\n"
+DATED = "lot,date,tray,germinated,sown\n"
 RETRY = "log rye 14/20 12/20 --on 2026-03-03 --note 'Jalapeño 種子' --id key-1"
 
 
@@ -24,6 +27,14 @@ def totals(ledger):
 
 def refused(saying):
     return pytest.raises(InputError, match=saying)
+
+
+def asked(ledger, file, **options):
+    """The keywords of each answer to the question that an import must raise."""
+    with pytest.raises(InputError) as refusal:
+        ledger.import_sheet(file, **options)
+    assert "--" not in str(refusal.value)
+    return [choice.options for choice in refusal.value.choices]
 
 
 def saved(text, name="sheet.csv", encoding="utf-8"):
@@ -57,11 +68,11 @@ def every_kind_of_event(ledger):
     return ledger
 
 
-def import_the_sheet(ledger):
+def import_the_sheet(ledger, source=None):
     sheet = [("lot", "date", "tray", "D7", "D14", "sown"), ("oat", "2026-03-03", "B", 5, None, 9)]
     sheet += [("rye", "2026-03-03", None, 9, 14, 20), ("oat", None, None, 3, 7, 9)]
     return ledger.import_sheet(
-        sheet, germinated="D7..D14", cumulative=True, open=True, skip_known=True
+        sheet, germinated="D7..D14", cumulative=True, open=True, skip_known=True, source=source
     )
 
 
@@ -80,3 +91,14 @@ def dated_lot(ledger, name, tests, **terms):
 def said(result):
     """A page on one line, so that a test need not know where it wraps."""
     return " ".join(str(result).split())
+
+
+def answers(ledger):
+    lots = {
+        name: list(ledger.lot(name).history().steps.only("batch", "alpha", "beta"))
+        for name in ledger.names()
+    }
+    events = list(
+        ledger.events().rows.only("event", "recorded", "by", "lot", "type", "successes", "note")
+    )
+    return {"lots": lots, "events": events, "hash": ledger.verify().hash}

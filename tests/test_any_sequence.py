@@ -17,7 +17,8 @@ class Bench(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.ledger = Ledger(Path(self.folder.name, "ledger.db"))
-        self.ledger.new("rye")
+        self.receipt = self.ledger.new("rye")
+        self.stream = Ledger(self.ledger.location).__enter__()  # it must catch up on the other
         self.lot = {"prior": (2, 2), "batches": {}}  # each number: successes, trials, tray, open
         self.numbers, self.undoable, self.events, self.past = 0, [], [], {}
 
@@ -25,11 +26,12 @@ class Bench(RuleBasedStateMachine):
         for event, posterior in self.past.items():
             assert self.ledger.lot("rye", as_of=event).posterior == posterior
         assert self.ledger.verify().events == len(self.events) or not self.events
+        self.stream.__exit__()
         self.folder.cleanup()
 
     def attempt(self, allowed, write):
         if allowed:
-            write()
+            self.receipt = write()
             self.undoable.append(copy.deepcopy(self.lot))
         else:
             with pytest.raises(InputError):
@@ -42,8 +44,10 @@ class Bench(RuleBasedStateMachine):
         tray=st.sampled_from([None, "A", "B"]),
         open=st.booleans(),
         again=st.booleans(),
+        streaming=st.booleans(),
     )
-    def log(self, y, n, tray, open, again):
+    def log(self, y, n, tray, open, again, streaming):
+        ledger = self.stream if streaming else self.ledger
         batches = self.lot["batches"]
         number = next((k for k, b in batches.items() if b[3] and b[2] == tray), None)
         if number:
@@ -51,10 +55,10 @@ class Bench(RuleBasedStateMachine):
         elif tray:
             allowed = open or again or all(b[2] != tray for b in batches.values())
         else:
-            allowed = not (open or again or any(b[3] and b[1] == n for b in batches.values()))
+            allowed = not open and (again or not any(b[3] and b[1] == n for b in batches.values()))
         if self.attempt(
             allowed and y <= n,
-            lambda: self.ledger.log("rye", (y, n), tray=tray, open=open, again=again),
+            lambda: ledger.log("rye", (y, n), tray=tray, open=open, again=again),
         ):
             self.numbers += not number
             batches[number or self.numbers] = (y, n, tray, open)
@@ -63,7 +67,7 @@ class Bench(RuleBasedStateMachine):
     def amend(self, number, y):
         old = self.lot["batches"].get(number)
         if self.attempt(
-            old and old[:2] != (y, 5), lambda: self.ledger.amend("rye", number, (y, 5))
+            old and old[:2] != (y, 5), lambda: self.stream.amend("rye", number, (y, 5))
         ):
             self.lot["batches"][number] = (y, 5, *old[2:])
 
@@ -80,7 +84,7 @@ class Bench(RuleBasedStateMachine):
     @precondition(lambda self: self.undoable)
     @rule()
     def undo(self):
-        self.ledger.undo()
+        self.receipt = self.ledger.undo()
         self.lot = self.undoable.pop()
 
     @invariant()
@@ -89,7 +93,7 @@ class Bench(RuleBasedStateMachine):
         won, lost = sum(b[0] for b in done.values()), sum(b[1] - b[0] for b in done.values())
         posterior = Beta(self.lot["prior"][0] + won, self.lot["prior"][1] + lost)
         lot = self.ledger.lot("rye")
-        assert lot.posterior == posterior
+        assert lot.posterior == self.receipt.posterior == posterior
         assert lot.history().steps["batch"].tolist() == [None, *done]
         events = [event | {"undone": None} for event in self.ledger.events()]
         assert events[: len(self.events)] == self.events

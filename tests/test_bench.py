@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import counts, refused, totals
 
-from tracker import Beta, Ledger
+from tracker import Beta, Entry, InputError, Ledger
 
 
 def test_a_refusal_creates_no_ledger(ledger):
@@ -43,7 +43,7 @@ def test_a_name_is_found_in_any_case_and_unicode_form(ledger):
 
 def test_names_that_differ_in_case_are_neither_merged_nor_split_silently(ledger):
     ledger.new("Aa")
-    with refused("--keep-case"):
+    with refused("keep_case=True"):
         ledger.new("aa")
     ledger.new("aa", keep_case=True)
     ledger.log("aa", "1/2")
@@ -54,7 +54,7 @@ def test_names_that_differ_in_case_are_neither_merged_nor_split_silently(ledger)
 
 def test_log_never_replaces_a_prior(meridian):
     meridian.log("lot-meridian", "1/2", prior="mild")
-    with refused("tracker set"):
+    with refused(r"ledger.set\('lot-meridian', prior='1,1'\)"):
         meridian.log("lot-meridian", "1/2", prior="flat")
 
 
@@ -77,14 +77,18 @@ def test_a_recount_is_not_new_seeds(ledger):
 @pytest.mark.parametrize(
     "count, options, saying",
     [
-        ("11/40", {"tray": "A"}, r"cannot fall(.|\n)*\+11"),
+        ("11/40", {"tray": "A"}, r"cannot fall(.|\n)*partial=True"),
         ("26/50", {"tray": "A"}, "changes the number sown"),
         ("+29", {"tray": "A"}, "more germinated than sown"),
-        ("26/40", {}, "--tray A"),
+        ("26/40", {}, "tray='A'"),
         ("26/40", {"tray": "A", "again": True}, "still open"),
-        ("+1", {"tray": "B"}, "not been counted"),
+        ("+1", {"tray": "B"}, "no count yet"),
         ("1/5", {"open": True}, "named tray"),
         ("1/5", {"on": "2062-01-01"}, "year ahead"),
+        ("13/40", {"tray": "A", "on": "2020-01-01"}, "cannot come before"),
+        ("95/100", {"rest": "hard=6"}, "leaves 5 that did not germinate"),
+        ("1/5", {"rest": "mouldy=1"}, "not an outcome"),
+        ("1/5", {"on": "2026-03-01", "sown_on": "2026-03-02"}, "before the sowing"),
     ],
 )
 def test_a_doubtful_count_is_refused(ledger, count, options, saying):
@@ -95,7 +99,7 @@ def test_a_doubtful_count_is_refused(ledger, count, options, saying):
 
 def test_a_label_comes_round_again(ledger):
     ledger.log("fir", "26/40", tray="A")
-    with refused(r"amend(.|\n)*--again"):
+    with refused(r"amend=True\n.*again=True"):
         ledger.log("fir", "20/40", tray="A")
     ledger.log("fir", "20/40", tray="A", again=True)
     ledger.log("fir", "3/40", tray="A", open=True)
@@ -194,10 +198,11 @@ def test_undo_never_leaves_two_open_trays_of_one_name(ledger):
 def test_a_retry_counts_once_even_after_an_undo(ledger):
     ledger.log("rye", "5/10", id="k")
     assert ledger.log("rye", "5/10", id="k").write is None
-    with refused("other words"):
+    with refused("other counts"):
         ledger.log("rye", "5/10", id="k", note="x")
+    assert "undone" not in str(ledger.log("rye", "5/10", id="k"))
     ledger.undo()
-    ledger.log("rye", "5/10", id="k")
+    assert "has been undone" in str(ledger.log("rye", "5/10", id="k"))
     assert ledger.names() == []
 
 
@@ -221,3 +226,69 @@ def test_as_of_takes_an_event_or_a_time_and_todays_name(meridian):
     for bad in (9, "2001-01-01", "soon"):
         with refused("event"):
             meridian.lot("m", as_of=bad)
+
+
+def test_as_of_never_stops_inside_a_write(ledger):
+    ledger.log("rye", "1/2", "3/4")
+    ledger.log("rye", "5/6")
+    assert [counts(ledger, "rye", as_of=event) for event in (1, 2, 3)] == [["1/2", "3/4"]] * 3
+
+
+@pytest.mark.parametrize(
+    "is_open, count, options, outcomes",
+    [
+        (True, "5/40", {"tray": "A", "open": True}, [(0, 17), (0, 5)]),
+        (True, "26/40", {}, [(26, None), (0, 26), (26, 12)]),
+        (False, "20/40", {"tray": "A"}, [(20, None), (32, None)]),
+    ],
+)
+def test_each_answer_to_a_doubtful_count_does_what_it_says(is_open, count, options, outcomes):
+    """An outcome is the seeds in the posterior, and those in the tray that is left open."""
+    for place, outcome in enumerate(outcomes):
+        ledger = Ledger(":memory:")
+        ledger.log("fir", "12/40", tray="A", open=is_open)
+        with pytest.raises(InputError) as refusal:
+            ledger.log("fir", count, **options)
+        assert len(refusal.value.choices) == len(outcomes) and "--" not in str(refusal.value)
+        lot = ledger.log("fir", count, **options | refusal.value.choices[place].options).standing
+        assert (lot.successes, next((t["successes"] for t in lot.open_trays), None)) == outcome
+
+
+def test_one_doubtful_count_among_several_has_advice_but_no_choices(ledger):
+    ledger.log("fir", "12/40", tray="A", open=True)
+    with refused("The count '26/40' is refused(.|\n)*log that count with again=True") as refusal:
+        ledger.log("fir", "1/5", "26/40")
+    assert refusal.value.choices == []
+
+
+def test_the_options_of_a_call_hold_for_its_entries(ledger):
+    assert ledger.log("rye", Entry("12/40"), tray="A", open=True).new_trials == 0
+    with refused("given twice"):
+        ledger.log("rye", Entry("12/40", tray="B"), tray="C")
+
+
+@pytest.mark.parametrize("by, left", [("number", ["2/9"]), ("tray", ["1/9"])])
+def test_a_number_that_is_also_a_label_is_a_question(ledger, by, left):
+    ledger.log("rye", Entry("1/9", tray="7"), Entry("2/9", tray="1"))
+    with refused("could be batch 1 .1/9. or the tray") as refusal:
+        ledger.void("rye", 1)
+    assert {"by": by} in [choice.options for choice in refusal.value.choices]
+    ledger.void("rye", 1, by=by)
+    assert counts(ledger, "rye") == left
+
+
+def test_the_same_counts_fold_to_germination_viability_or_the_rate_among_filled_seeds(ledger):
+    receipt = ledger.log("clover", "82/100", rest={"abnormal": 5, "hard": 8, "empty": 3})
+    assert "82/100, 5 abnormal, 8 hard, 3 empty" in str(receipt)
+    assert ledger.lot("clover", credit="hard").posterior == Beta(92, 12)
+    assert ledger.set("clover", credit=["hard", "dormant"], exclude="empty").posterior == Beta(
+        92, 9
+    )
+    assert ledger.amend("clover", 1, rest="hard=6,empty=3").posterior == Beta(90, 11)
+    assert ledger.log("clover", "0/10", rest="empty=10").new_trials == 0
+    assert totals(ledger) == {"clover": (88, 97)}
+    assert ledger.set("clover", credit="none", exclude="none").posterior == Beta(84, 30)
+    with refused("leaves 5"):
+        ledger.amend("clover", 1, "95/100")
+    with refused("both credited and excluded"):
+        ledger.set("clover", credit="hard", exclude="hard")

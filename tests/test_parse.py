@@ -136,4 +136,4 @@ def test_a_bare_80_is_no_rate():
     ],
 )
 def test_a_slip_is_told_from_the_next_of_a_series(new, is_slip):
-    assert bool(names.slips([new], ["lot-meridian", "rye", "lot-7", "bed-a"])) == is_slip
+    assert bool(names.near_misses([new], ["lot-meridian", "rye", "lot-7", "bed-a"])) == is_slip

@@ -1,12 +1,16 @@
 """A file as people really save it gives the same result as a clean one."""
 
 import datetime as dt
+import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
+import polars as pl
 import pytest
+import xlsxwriter
 import xlwt
-from support import saved, totals
+from support import refused, saved, totals
 
 from tracker import InputError, Ledger
 
@@ -73,7 +77,7 @@ def test_text_files(ledger, text):
 def test_a_date_format_settles_it_and_a_year_is_a_date(ledger):
     ledger.import_sheet(saved(dated("03/04/2026", "03/25/2026")), date_format="%m/%d/%Y")
     assert read_back(ledger) == ROWS[1:]
-    ledger.import_sheet(saved(dated("2010", ""), "years.csv"))
+    ledger.import_sheet(saved(dated("2010", ""), "years.csv"), new=True)
     assert [row["date"] for row in ledger.export()][1::2] == [dt.date(2010, 1, 1), None]
 
 
@@ -131,15 +135,16 @@ def test_tabs_are_sheets_of_their_own_and_a_formula_is_not_zero(ledger):
         tab.append(["rye", count, 10])
     book.save("book.xlsx")
     for tab, saying in (
-        (None, "--sheet"),
+        (None, "sheet='2025'"),
         ("2024", "no tab"),
-        ("draft", "no count"),
+        ("draft", "never calculated"),
         ("broken", "#REF!"),
     ):
         with pytest.raises(InputError, match=saying):
             ledger.import_sheet("book.xlsx", sheet=tab)
     ledger.import_sheet("book.xlsx", sheet="2025")
-    ledger.import_sheet("book.xlsx", sheet="2026")
+    for tab in ("2026", "2025", "2026"):
+        ledger.import_sheet("book.xlsx", sheet=tab)
     assert totals(ledger) == {"rye": (3, 20)}
 
 
@@ -162,3 +167,196 @@ def test_an_export_reads_back_through_a_pipe(cli, ledger):
         for each in (ledger, Ledger("copy.db"))
     )
     assert copy == original
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+@pytest.mark.parametrize(
+    "name, encoding",
+    [
+        ("Piña", "cp1252"),
+        ("Açaí", "cp1252"),
+        ("Ječmen", "cp1250"),
+        ("Пшеница", "cp1251"),
+        ("Σιτάρι", "cp1253"),
+        ("コシヒカリ①", "cp932"),
+        ("水稻品种", "gbk"),
+        ("추청벼", "cp949"),
+    ],
+)
+def test_a_windows_code_page_needs_no_option(ledger, name, encoding, rows):
+    ledger.import_sheet(
+        saved("lot,germinated,sown\n" + f"{name},41,50\n" * rows, encoding=encoding)
+    )
+    assert ledger.names() == [name]
+
+
+def xlsx(*rows, change=lambda book: None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    change(book)
+    book.save("book.xlsx")
+    return "book.xlsx"
+
+
+def xls(*rows, lot_format="General", from_1904=False):
+    book = xlwt.Workbook()
+    book.dates_1904, tab = from_1904, book.add_sheet("Counts")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            cell = xlwt.Formula(cell[1:]) if str(cell).startswith("=") else cell
+            tab.write(
+                row, column, cell, xlwt.easyxf(num_format_str="General" if column else lot_format)
+            )
+    book.save("book.xls")
+    return "book.xls"
+
+
+def ods(*rows):
+    """Each cell is text, a number, or the attributes of a cell and the text that it shows."""
+    from odf import opendocument, table, text
+
+    book, tab = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Counts")
+    for cells in rows:
+        tab.addElement(row := table.TableRow())
+        for cell in cells:
+            plain = (
+                {"valuetype": "float", "value": cell}
+                if isinstance(cell, int)
+                else {"valuetype": "string"}
+            )
+            attributes, shown = cell if isinstance(cell, tuple) else (plain, cell)
+            row.addElement(
+                made := table.CoveredTableCell() if cell is None else table.TableCell(**attributes)
+            )
+            if shown is not None:
+                made.addElement(text.P(text=str(shown)))
+    book.spreadsheet.addElement(tab)
+    book.save("book.ods")
+    return "book.ods"
+
+
+def by_xlsxwriter(*rows):
+    with xlsxwriter.Workbook("book.xlsx") as book:
+        tab = book.add_worksheet()
+        for number, row in enumerate(rows):
+            tab.write_row(number, 1, row)
+    return "book.xlsx"
+
+
+PARTS = ["lot", "sown", "D7", "D14"], ["ash", 50, 15]
+
+
+@pytest.mark.parametrize(
+    "make, formula",
+    [
+        (xlsx, "=10+10"),
+        (by_xlsxwriter, "=10+10"),
+        (xls, "=10+10"),
+        (ods, ({"formula": "of:=10+10"}, None)),
+    ],
+)
+def test_a_formula_that_was_never_calculated_is_neither_blank_nor_zero(ledger, make, formula):
+    with refused("row 2: under 'D14', a formula was never calculated"):
+        ledger.import_sheet(
+            make(PARTS[0], [*PARTS[1], formula]), germinated="D7..D14", partial=True, finished=True
+        )
+
+
+def test_a_formula_that_has_its_value_is_read(ledger):
+    with xlsxwriter.Workbook("book.xlsx") as book:
+        tab = book.add_worksheet()
+        for number, row in enumerate(PARTS):
+            tab.write_row(number, 0, row)
+        tab.write_formula(1, 3, "=10+10", None, 20)
+    ledger.import_sheet("book.xlsx", germinated="D7..D14", partial=True)
+    assert totals(ledger) == {"ash": (35, 50)}
+
+
+HEADER = ["lot", "germinated", "sown"]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: xlsx(
+            HEADER,
+            [7, 4, 5],
+            change=lambda book: setattr(book.active["A2"], "number_format", "000"),
+        ),
+        lambda: xls(HEADER, [7, 4, 5], lot_format="000"),
+        lambda: ods(HEADER, [({"valuetype": "float", "value": 7}, "007"), 4, 5]),
+    ],
+)
+def test_a_lot_shown_as_007_is_007(ledger, make):
+    ledger.import_sheet(make())
+    assert totals(ledger) == {"007": (4, 5)}
+
+
+def test_a_merged_cell_in_ods_dates_all_its_rows(ledger):
+    merged = ({"valuetype": "string", "numberrowsspanned": 2}, "2026-03-04")
+    ledger.import_sheet(ods(ROWS[0], ["rye", merged, 4, 5], ["rye", None, 3, 5]))
+    assert [row["date"] for row in ledger.export()] == [dt.date(2026, 3, 4)] * 2
+
+
+def from_1904(book):
+    book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+
+
+def test_a_workbook_that_counts_from_1904(ledger):
+    serial = [ROWS[0], ["rye", 44623, 4, 5]]
+    for book in (xlsx(*serial, change=from_1904), xls(*serial, from_1904=True)):
+        with refused("1904"):
+            ledger.import_sheet(book)
+    ledger.import_sheet(xlsx(*ROWS, change=from_1904))
+    assert read_back(ledger) == ROWS[1:]
+
+
+def test_a_lot_number_too_long_for_a_workbook_is_refused(ledger):
+    with refused("lost digits"):
+        ledger.import_sheet(xlsx(HEADER, [1234567890123456, 4, 5]))
+
+
+def test_a_hidden_tab_is_read_only_by_name(ledger):
+    def hide_an_old_one(book):
+        tab = book.create_sheet("old", 0)
+        tab.append(HEADER)
+        tab.append(["ash", 5, 50])
+        tab.sheet_state, book.active = "hidden", 1
+
+    with refused("Hidden tabs were not read: 'old'(.|\n)*sheet='Sheet'"):
+        ledger.import_sheet(xlsx(["lot", "up", "n"], ["ash", 41, 50], change=hide_an_old_one))
+    ledger.import_sheet("book.xlsx", sheet="old")
+    assert totals(ledger) == {"ash": (5, 50)}
+
+
+@pytest.mark.parametrize("part", ["xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/styles.xml"])
+def test_a_workbook_that_is_cut_short_inside_is_refused(ledger, part):
+    with (
+        zipfile.ZipFile(xlsx(HEADER, *[["ash", 4, 5]] * 50)) as sound,
+        zipfile.ZipFile("cut.xlsx", "w") as cut,
+    ):
+        for name in sound.namelist():
+            whole = sound.read(name)
+            cut.writestr(
+                name, whole[: whole.index(b"><", len(whole) // 2) + 1] if name == part else whole
+            )
+    with refused("cannot be read"):
+        ledger.import_sheet("cut.xlsx")
+    assert not Path(ledger.location).exists()
+
+
+def test_a_polars_frame(ledger):
+    ledger.import_sheet(pl.DataFrame(ROWS[1:], schema=ROWS[0], orient="row"))
+    assert read_back(ledger) == ROWS[1:]
+
+
+def test_outcomes_and_the_date_of_sowing_survive_an_export(cli, ledger):
+    text = "lot,date,normal,abnormal,hard,vacias\nvetch,2026-03-09,80,6,10,4\n"
+    options = "--germinated normal --remaining abnormal..vacias --rest hard --rest empty=vacias"
+    cli(f"import {saved(text)} {options} --sown-on 2026-03-01 --credit hard --exclude empty")
+    assert totals(ledger) == {"vetch": (90, 96)}
+    cli("--db copy.db import -", cli("export"))
+    (row,) = Ledger("copy.db").export()
+    assert [row[key] for key in ("germinated", "sown", "hard", "empty")] == [80, 100, 10, 4]
+    assert row["sown_on"] == dt.date(2026, 3, 1)

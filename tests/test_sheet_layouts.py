@@ -35,6 +35,22 @@ LAYOUTS = {
     "retests beside other columns": ("lot,date,germinated,sown,box,sow date,days to sprout\nrye,2026-01-10,40,50,7,2026-01-01,4\nrye,2026-02-10,42,50,7,2026-02-01,6", "", {"rye": (82, 100)}),
     "an average vigour": ("lot,germinated,sown,vigour\nA,40,50,good\nB,20,50,poor\nSuma,30,50,average", "", {"A": (40, 50), "B": (20, 50), "Suma": (30, 50)}),
     "dead lots": ("lot,germinated,sown\nA,0,50\nB,0,50\nC,0,100", "", {"A": (0, 50), "B": (0, 50), "C": (0, 100)}),
+    "a run of remaining": ("lot,normal,abnormal,hard,dead\nrye,80,6,10,4\nrye,84,,13,3", "--germinated normal --remaining abnormal..dead", {"rye": (164, 200)}),
+    "dishes not sown": ("lot,germinated,sown\nrye,0,0\nrye,n.d.,-\nrye,0/0,\nrye,0,10", "--skip-blank", {"rye": (0, 10)}),
+    "rows skipped": ("lot,germinated,sown\nrye,11,10\nrye,4,10\nsee,the,notes", "--skip-rows 2,4", {"rye": (4, 10)}),
+    "a date that is something else": ("lot,date,tray,germinated,sown\nrye,D60,big,4,10\nrye,D60,big,5,10", "--ignore date --ignore tray --separate", {"rye": (9, 20)}),
+    "trials that pass": ("lot,result\nci,Pass\nci,FAIL\nci,pass", "--successes result --trials 1", {"ci": (2, 3)}),
+    "the date each seed came up": ("lot,up\nrye,3/4/2026\nrye,\nrye,NA\nrye,2026-03-06", "--germinated up --sown 1", {"rye": (2, 4)}),
+    "parts of a day": ("lot,tray,day,germinated\nrye,1,1.5,7\nrye,1,.5,2\nrye,1,1.25,4", "--cumulative --sown 20", {"rye": (7, 20)}),
+    "never came up": ("lot,tray,t,n\nrye,1,3,2\nrye,1,Inf,8\nrye,2,3,10\nrye,3,Inf,9", "--day t --germinated n --partial", {"rye": (12, 29)}),
+    "never came up, of a number sown": ("lot,tray,t,n\nrye,1,3,2\nrye,1,Inf,8", "--day t --germinated n --partial --sown 10", {"rye": (2, 10)}),
+    "looks in the order of the rows": ("lot,dish,germinated\nrye,a,2\nrye,b,1\nrye,a,3", "--tray dish --partial --sown 10", {"rye": (6, 20)}),
+    "holly": ("lot,tray,date,germinated\nholly,A,2025-01-10,1\nholly,A,2026-02-01,5", "--partial --sown 10 --gap 400", {"holly": (6, 10)}),
+    "a label reused in autumn": ("lot,tray,date,germinated\nrye,A,2026-03-10,1\nrye,A,2026-10-01,5", "--partial --sown 10 --gap 60", {"rye": (6, 20)}),
+    "a header on each page": ("lot,germinated,sown\nrye,1,2\nlot,germinated,sown\nrye,1,3", "", {"rye": (2, 5)}),
+    "a note of several lines": ('lot,germinated,sown,note\n7,1,2,"wet, cold\n3, maybe 4, mouldy"', "", {"7": (1, 2)}),
+    "replicates on one date": ("lot,date,bench,germinated,sown\n" + "".join(f"rye,2026-03-03,{b},{y},50\n" for b in "ns" for y in (40, 45)), "", {"rye": (170, 200)}),
+    "flaky tests by date": ("lot,test,date,successes\n" + "".join(f"ci,{t},2026-03-0{d},pass\n" for t in "ab" for d in "123"), "--trials 1", {"ci": (6, 6)}),
     "names stay text": ("lot,germinated,sown\n007,1,2\n1.10,1,2\nNA,1,3", "", {"007": (1, 2), "1.10": (1, 2), "NA": (1, 3)}),
 }  # fmt: skip
 PLAIN = "lot,germinated,sown\n"
@@ -46,7 +62,7 @@ REFUSALS = {
     "a blank last count": ("lot,D7,D14\nrye,5,", "--germinated D7..D14 --sown 10 --cumulative", "--finished"),
     "a falling count": ("lot,D7,D14\nrye,5,3", "--germinated D7..D14 --sown 10 --cumulative", "cannot fall"),
     "too many in all": ("lot,D7,D14\nrye,5,8", "--germinated D7..D14 --sown 10 --partial", "--cumulative"),
-    "one tray twice a day": ("lot,tray,day,germinated\nrye,A,7,5\nrye,A,7,6", "--sown 10 --cumulative", "same day"),
+    "one tray twice a day": ("lot,tray,day,germinated\nrye,A,7,5\nrye,A,7,6", "--sown 10 --cumulative", "date or day"),
     "blank is not zero": (PLAIN + "rye,NA,10", "", "--skip-blank"),
     "a percentage": (PLAIN + "rye,82%,100", "", "--percent"),
     "a percentage's heading": ("lot,germ %,sown\nrye,82,100", "--germinated 'germ %'", "--percent"),
@@ -64,17 +80,34 @@ REFUSALS = {
     "a second header that differs": (PLAIN + "rye,5,10\nlot,germinated,sown,note\noat,1,2,x", "", "row 3"),
     "recounts with a slip": ("lot,day,dish,germinated,sown\nA,3,d1,12,40\nA,6,d1,26,40\nA,9,d1,25,39", "", "--tray"),
     "recounts of a named tray with a slip": ("lot,date,tray,germinated,sown\nA,2026-03-03,T,12,40\nA,2026-03-06,T,26,40\nA,2026-03-09,T,25,39", "", "--cumulative"),
-    "looks that span years": ("lot,date,tray,germinated\nA,2024-01-03,T,30\nA,2024-11-10,T,31\nA,2025-09-10,T,33", "--cumulative --sown 40", "over a year"),
+    "looks that span years": ("lot,date,tray,germinated\nA,2024-01-03,T,30\nA,2024-11-10,T,31\nA,2025-09-10,T,33", "--cumulative --sown 40", "--gap 60"),
     "a total among other words": ("lot,germinated\nA,10\nB,12\nSeason total,22", "--sown 50", "sum of the rows"),
     "a subtotal with no replicate": ("lot,rep,germinated,sown\nA,1,20,25\nA,2,22,25\nA,,42,50\nB,1,20,25", "", "sum of the rows"),
     "only a total": (PLAIN + "Total,,", "", "no rows"),
     "seeds looked at daily": ("lot,seed,day,germinated\nrye,1,1,0\nrye,2,1,1\nrye,1,2,1\nrye,2,2,1", "--sown 1", "--tray"),
     "a very long row": (PLAIN + "rye,1,2" + "," * 4000 + "x", "", "more cells"),
     "a merged lot cell": (PLAIN + "rye,4,10\n,5,10", "", "no lot"),
-    "day or month": ("lot,date,germinated,sown\nrye,03/04/2026,1,2", "", "--date-format '%d/%m/%Y'"),
+    "day or month": ("lot,date,germinated,sown\nrye,03/04/2026,1,2", "", "--date-format %d/%m/%Y"),
     "both orders": ("lot,date,germinated,sown\nrye,13/04/2026,1,2\nrye,04/13/2026,1,3", "", "--date-format"),
     "letter case": (PLAIN + "Aa,1,2\naa,1,3", "", "--keep-case"),
     "two like headings": ("lot,germinated,germinated,sown\nrye,1,2,3", "", "Rename"),
+    "ditto marks": ('lot,germinated,sown,note\nash,1,5,damp\nash,2,5,"\nash,3,5,"\nash,4,5,dry', "", "ditto"),
+    "ditto marks as lots": ('lot,germinated,sown\nash,1,5\n",2,5\n",3,5', "", "ditto"),
+    "one ditto mark as a lot": ("lot,germinated,sown\nash,1,5\n〃,2,5", "", "ditto"),
+    "two inch marks": ('lot,note,germinated,sown\nash,"tall,1,5\nash,ok,2,5\nash,3" tall,3,5', "", "quote"),
+    "an error as a lot": (PLAIN + "#REF!,4,5", "", "spreadsheet's error"),
+    "a lot that lost its digits": (PLAIN + "1.23457E+15,4,5", "", "lost digits"),
+    "a second table": ("what,rep,h24\ngerminated,1,17\n,,\nwhat,rep,h24\nsown,1,20", "--into ash --germinated h24 --sown 20", "--skip-rows 4-5"),
+    "a tray typed twice": ("lot,date,tray,germinated,sown\n" + "rye,2026-04-02,A,30,50\n" * 2, "", "--skip-rows 3"),
+    "one label under two treatments": ("lot,light,tray,germinated,sown\nrye,dark,1,30,50\nrye,day,1,25,50", "", "--tray tray --tray light"),
+    "running totals with no label": ("lot,date,germinated,sown\n" + "".join(f"fir,2026-01-0{d},{d},9\n" for d in "258"), "", "--cumulative"),
+    "several trays a date, with no label": ("lot,date,germinated,sown\n" + "".join(f"fir,2026-01-0{d},{d + t},20\n" for d in (2, 5, 8) for t in (7, 0)), "", "--separate"),
+    "a schedule under any heading": ("lot,x,germinated\n" + "".join(f"{lot},{x},{x}\n" for lot in "ab" for x in (4, 7, 14)), "--sown 20", "--day x --cumulative"),
+    "a tray that may be unfinished": ("lot,tray,t,n\nrye,1,3,2\nrye,1,Inf,8\nrye,2,3,4", "--day t --germinated n --partial", "no number sown"),
+    "too many outcomes": ("lot,germinated,sown,hard\nrye,95,100,8", "--rest hard", "leaves 5"),
+    "a look before the sowing": ("lot,date,germinated,sown\nrye,2026-03-01,1,2", "--sown-on 2026-03-02", "before the sowing"),
+    "a row that is not there": (PLAIN + "rye,1,2", "--skip-rows 9", "cannot be skipped"),
+    "a date column of something else": ("lot,date,germinated,sown\nrye,D60,1,2", "", "--ignore date"),
     "no rows": (PLAIN, "", "no rows"),
     "nothing": ("", "", "empty"),
 }  # fmt: skip
@@ -82,8 +115,8 @@ REFUSALS = {
 
 @pytest.mark.parametrize("text, options, expected", LAYOUTS.values(), ids=LAYOUTS)
 def test_a_layout_is_read_and_read_again(cli, ledger, text, options, expected):
-    for _ in range(2):
-        cli(f"import {saved(text)} {options}")
+    for typed in (options, "", options):  # the second time, the sheet remembers
+        cli(f"import {saved(text)} {typed}")
         assert totals(ledger) == expected
 
 
@@ -96,7 +129,7 @@ def test_a_doubtful_sheet_is_refused_with_the_cause(cli, ledger, text, options, 
 def test_bad_rows_are_reported_together_as_a_spreadsheet_numbers_them(cli):
     text = 'Spring\n\nlot,germinated,sown,note\na,1,2,"two\nlines"\na,9,8,\n\na,,8,\na,x,8,\n'
     told = cli.refusal(f"import {saved(text)}")
-    assert [line.split(":")[0].strip() for line in told.splitlines()[1:]] == [
+    assert [line.split(":")[0].strip() for line in told.splitlines()[1:4]] == [
         "row 5",
         "row 7",
         "row 8",
@@ -110,13 +143,6 @@ def test_looks_are_kept_with_their_dates(ledger):
         ("tray_counted", 12, dt.date(2026, 3, 3), 3),
         ("batch_counted", 26, dt.date(2026, 3, 6), 2),
     ]
-
-
-def test_a_first_try_proposes_a_second_that_works(cli):
-    saved("Variety;Seeds tested;Sprouted\nrye;50;41", "a b.csv")
-    told = cli.refusal("import 'a b.csv'")
-    assert "'Sprouted', such as '41'" in told
-    assert "41/50" in cli(told.splitlines()[-1].strip().removeprefix("tracker "))
 
 
 def test_a_dry_run_tells_all_and_stores_nothing(cli, meridian):
@@ -137,6 +163,6 @@ def test_rows_and_frames_go_in_without_a_file(ledger):
         }
     )
     ledger.import_sheet(frame, skip_blank=True, prior="flat")
-    ledger.import_sheet([{"lot": "7", "successes": 1, "trials": 3}])
+    ledger.import_sheet([{"lot": "7", "successes": 1, "trials": 3}], source="dicts")
     assert counts(ledger, "7") == ["41/50", "1/3"]
     assert ledger.lot("7").history().steps[1]["date"] == dt.date(2026, 3, 3)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -12,25 +11,12 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy.exc import DBAPIError
-from support import RETRY, ROOT, counts, every_kind_of_event, import_the_sheet, sql
+from support import ROOT, answers, counts, every_kind_of_event, sql
 
 from tracker import DamageError, Ledger, LedgerError
-from tracker.model.events import Kind
-from tracker.store import database, schema
+from tracker.store import schema
 
 TABLES = ["writes", "lot_events", "batch_events"]
-FIXTURES = Path(__file__).parent / "fixtures"
-
-
-def answers(ledger):
-    lots = {
-        name: list(ledger.lot(name).history().steps.only("batch", "alpha", "beta"))
-        for name in ledger.names()
-    }
-    events = list(
-        ledger.events().rows.only("event", "recorded", "by", "lot", "type", "successes", "note")
-    )
-    return {"lots": lots, "events": events, "hash": ledger.verify().hash}
 
 
 def unguarded(db, *statements):
@@ -59,7 +45,7 @@ def test_every_command_runs(cli, db):
         "export",
     ):
         assert cli(f"--db {db} {line} rye")
-    assert "batches disagree" in cli(f"lots --db {db}")
+    assert "1 accept, 1 with no target" in cli(f"lots --db {db}")
     assert counts(Ledger(db), "rye") == ["15/20", "26/40", "999999999/1000000000"]
     assert Ledger(db).lot("rye").prior.alpha == 1 / 3
 
@@ -70,7 +56,7 @@ def test_the_database_itself_refuses_to_rewrite(db):
     rewrites.append(
         "TRUNCATE {0}" if "://" in db else "INSERT OR REPLACE INTO {0} SELECT * FROM {0}"
     )
-    backfill = f"INSERT INTO batch_events VALUES (1, 1, 9, 'batch_counted', 9, 1, 2{', NULL' * 6})"
+    backfill = f"INSERT INTO batch_events VALUES (1, 1, 9, 'batch_counted', 9, 1, 2{', NULL' * 12})"
     for statement in [backfill, *(each.format(table) for each in rewrites for table in TABLES)]:
         with pytest.raises(DBAPIError, match="append-only"):
             sql(db, statement)
@@ -122,7 +108,7 @@ def test_verify_finds_a_missing_guard_and_a_backup_restores_it(db):
 
 def test_a_ledger_goes_there_and_back_and_overwrites_nothing(ledger, db):
     every_kind_of_event(ledger).import_sheet(
-        [("lot", "germinated", "sown"), *[("big", 1, 3)] * 21_000]
+        [("lot", "germinated", "sown"), *[("big", 1, 3)] * 21_000], source="big"
     )
     ledger.backup(db)
     Ledger(db).backup("what? #1 95%.db")
@@ -160,28 +146,6 @@ def test_a_ledger_from_a_newer_release_is_left_alone(cli, db):
     assert sql(db, "SELECT count(*) FROM writes") == [(1,)]
 
 
-@pytest.mark.parametrize("fails", [False, True])
-def test_a_later_migration_is_whole_or_absent(db, monkeypatch, fails):
-    before = answers(every_kind_of_event(Ledger(db)))
-    later = shutil.copytree(ROOT / "migrations", Path("100% later").absolute())
-    (later / "versions/0002.py").write_text(
-        "from alembic import op\nrevision, down_revision = '0002', '0001'\ndef upgrade():\n"
-        "    op.execute('ALTER TABLE batch_events ADD COLUMN shelf text')\n"
-        + "    op.execute('nonsense')\n"
-        * fails
-    )
-    with monkeypatch.context() as newer:
-        newer.setattr(database, "_migrations", lambda: str(later))
-        newer.setattr(schema, "REVISION", "0002")
-        if fails:
-            with pytest.raises(LedgerError):
-                Ledger(db).names()
-        else:
-            assert answers(Ledger(db)) == before
-    assert sql(db, "SELECT * FROM alembic_version") == [("0001" if fails else "0002",)]
-    assert len(sql(db, "SELECT * FROM batch_events")[0]) == 14 - fails
-
-
 def test_alembic_upgrade_head_makes_the_format_that_the_code_expects(db):
     subprocess.run(
         [sys.executable, "-m", "alembic", "upgrade", "head"],
@@ -191,17 +155,6 @@ def test_alembic_upgrade_head_makes_the_format_that_the_code_expects(db):
     )
     assert sql(db, "SELECT * FROM alembic_version") == [(schema.REVISION,)]
     assert Ledger(db).log("rye", "1/2").write == 1
-
-
-def test_a_ledger_of_the_first_format_gives_the_same_answers(cli):
-    old = Ledger(shutil.copy(FIXTURES / "format-0001.db", "old.db"))
-    expected = json.loads((FIXTURES / "format-0001.json").read_text("utf-8"))
-    assert answers(old) == expected
-    assert "nothing was added" in cli(f"{RETRY} --db old.db")
-    assert import_the_sheet(old).unchanged == 3
-    assert old.import_sheet(FIXTURES / "format-0001.csv").exported_rows == 4
-    kinds = {"lot_opened", "lot_changed", "write_undone", *(kind.name for kind in Kind)}
-    assert {event["type"] for event in expected["events"]} == kinds
 
 
 def test_the_hash_is_as_the_manual_describes_it(ledger):
@@ -221,9 +174,9 @@ def test_the_hash_is_as_the_manual_describes_it(ledger):
 
 
 def test_a_write_is_synced_in_full_and_leaves_one_whole_file(ledger):
-    with ledger._database.writing() as connection:
+    with ledger._database.transaction(write=True) as link:
         pragmas = ("synchronous", "fullfsync", "journal_mode")
-        assert [connection.exec_driver_sql(f"PRAGMA {p}").scalar() for p in pragmas] == [
+        assert [link.driver.execute(f"PRAGMA {p}").fetchone()[0] for p in pragmas] == [
             3,
             1,
             "delete",

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tracker.ledger import Ledger
     from tracker.lot import Lot
     from tracker.model.beta import Beta
-    from tracker.model.counting import Entry
+    from tracker.model.commands import Entry
 
 __all__ = [
     "Beta",
@@ -23,7 +23,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `tracker --help` waits for neither SQLAlchemy nor scipy.
-_HOMES = {"Beta": "model.beta", "Entry": "model.counting", "Ledger": "ledger", "Lot": "lot"}
+_HOMES = {"Beta": "model.beta", "Entry": "model.commands", "Ledger": "ledger", "Lot": "lot"}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,8 +6,7 @@ spells as keywords, and the command line as flags.
 
 import json
 import re
-import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 Options = dict[str, Any]
@@ -34,6 +33,8 @@ class Choice(NamedTuple):
 class TrackerError(Exception):
     """A request was not carried out, and nothing was written. The message names the fix."""
 
+    wants_preview = False  # its choices are guesses, to be looked over before they are stored
+
     def __init__(self, message: str, *offers: Choice) -> None:
         super().__init__(message, *offers)
         self.message, self.offers = message, offers
@@ -49,9 +50,7 @@ class TrackerError(Exception):
         return "".join(parts)
 
     def __str__(self) -> str:
-        answers = (
-            f"\nIf {meaning}: {_in_python(None, (), given)}" for meaning, given in self.offers
-        )
+        answers = (f"\nIf {meaning}: {_keywords(given)}" for meaning, given in self.offers)
         return self.worded(_in_python) + "".join(answers)
 
 
@@ -80,28 +79,15 @@ def call(verb: str, /, *arguments: object, **options: object) -> str:
 def _in_python(verb: str | None, arguments: Sequence[object], options: Options) -> str:
     if verb is None and None in options.values():
         return f"`{next(iter(options))}`"
-    keywords = [f"{name}={value!r}" for name, value in options.items()]
+    keywords = [_keywords(options)] * bool(options)
     if verb in _ASKED_OF_A_LOT:
         return f"ledger.lot({arguments[0]!r}).{verb}({', '.join(keywords)})"
     given = ", ".join([*map(repr, arguments), *keywords])
     return f"ledger.{verb}({given})" if verb else given
 
 
-def command(verb: str, *arguments: object, options: Sequence[object] = ()) -> str:
-    """A command to paste, in which a user's text stays one argument."""
-    words, rest = [str(each) for each in arguments], [str(each) for each in options]
-    dashed = any(word.startswith("-") and word != "-" for word in words)
-    return shlex.join(["tracker", verb, *([*rest, "--", *words] if dashed else words + rest)])
-
-
-def flags(options: Mapping[str, object]) -> list[str]:
-    """Keyword arguments as the command line takes them."""
-    typed = []
-    for name, given in options.items():
-        flag = "--rival" if name == "rivals" else f"--{name.replace('_', '-')}"
-        for value in filter(None, given if isinstance(given, list | tuple) else [given]):
-            typed += [flag] if value is True else [flag, str(value)]
-    return typed
+def _keywords(options: Options) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
 def quoted(text: object) -> str:

@@ -20,11 +20,13 @@ from tracker.analysis.scope import Scope
 from tracker.errors import InputError, option
 from tracker.model import limits, parse
 from tracker.model.beta import Beta
-from tracker.model.events import LotEvent, batch_events
-from tracker.model.fold import State, check_lot_trials
+from tracker.model.columns import table_of
+from tracker.model.events import Settings
+from tracker.model.fold import Fold
 from tracker.model.keywords import with_keywords
 from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
+from tracker.model.state import check_lot_trials
 from tracker.model.table import Table, repeated
 from tracker.model.terms import DEFAULT
 from tracker.result import Result
@@ -78,20 +80,20 @@ class Lot:
             note=repeated(None, size),
             amended=np.zeros(size, bool),
         )
-        return cls(Evidence(name, DEFAULT, batches, batch_events([])), False)._with(options)
+        return cls(Evidence(name, DEFAULT, batches, table_of([])), False)._with(options)
 
     @classmethod
-    def from_state(
-        cls, state: State, today: LotEvent, options: ViewOptions, scope: Scope | None = None
+    def from_fold(
+        cls, fold: Fold, today: Settings, options: ViewOptions, scope: Scope | None = None
     ) -> Lot:
-        """For `Ledger`: the lot that is called so `today`, as `state` has it."""
+        """For `Ledger`: the lot that is called so `today`, as `fold` has it."""
         number, scope = today.lot, scope or Scope()
-        if (lot := state.lots.get(number)) is None:
+        if (lot := fold.lots.get(number)) is None:
             raise InputError(
                 f"That lot was opened after event {scope.as_of}. Give a later {option('as_of')}."
             )
-        batches, trays = (t.take(t["lot"] == number) for t in (state.finished, state.open_trays))
-        late = set.union(*state.chosen_after_data(number))
+        batches, trays = (t.take(t["lot"] == number) for t in (fold.finished, fold.open_trays))
+        late = set.union(*fold.chosen_after_data(number))
         whole = Evidence(today.name, lot.terms, batches, trays, scope, 0, lot.note, late)
         return cls(whole, True)._with(options)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from tracker.analysis.evidence import Evidence
 from tracker.model.beta import Beta, summaries, updated
-from tracker.model.events import batch_events
-from tracker.model.table import Array, Table
+from tracker.model.columns import EVENT_COLUMNS
+from tracker.model.table import Array, Table, unfilled
 from tracker.result import Result
 
 
@@ -31,7 +31,9 @@ def open_trays(evidence: Evidence) -> Table:
 
 
 def history(evidence: Evidence) -> History:
-    start = batch_events([{"type": 0}]).with_columns(amended=np.zeros(1, bool))
+    start = Table(
+        **{n: unfilled(kind, 1) for n, kind in EVENT_COLUMNS.items()}, amended=np.zeros(1, bool)
+    )
     start = start.only("batch", "date", "tray", "note", "amended", "successes", "trials")
     steps = Table.joined(start, evidence.batches)
     shapes = running_shapes(evidence.prior, steps["successes"], steps["trials"])

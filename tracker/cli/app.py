@@ -1,7 +1,6 @@
 """The command group, and the one place where an error becomes a message."""
 
 import os
-import shlex
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ import click
 from tracker.cli import demo, files, reading, recording
 from tracker.cli.options import db_option, example, ledger
 from tracker.cli.output import warn
+from tracker.cli.questions import worded
 from tracker.errors import DamageError, TrackerError, without_passwords
 
 _OUR_FAULT = (
@@ -39,15 +39,6 @@ _SECTIONS = {
 }
 
 
-def _on_same_ledger(message: str, ctx: click.Context) -> str:
-    """A command to paste must not go to the default ledger, if the user named another."""
-    if (db := ctx.meta.get("tracker.db")) is None:
-        return message
-    return message.replace(
-        "\n  tracker ", f"\n  tracker --db {shlex.quote(without_passwords(db))} "
-    )
-
-
 def _damage_behind_a_fault(ctx: click.Context) -> DamageError | None:
     """Damaged bytes can trip any code that reads them, in any way."""
     try:
@@ -68,15 +59,13 @@ class Tracker(click.Group):
         except MemoryError:
             message, status = "there is not enough memory for that. Ask for less at a time.", 1
         except Exception as error:
-            from tracker.views.commands import in_a_shell
-
-            if known := error if isinstance(error, TrackerError) else _damage_behind_a_fault(ctx):
-                message, status = known.worded(in_a_shell), 1
+            if damage := _damage_behind_a_fault(ctx):
+                message, status = worded(damage), 1
             elif os.environ.get("TRACKER_DEBUG"):
                 raise
             else:
                 message, status = _OUR_FAULT.format(error), 3
-        warn(f"Error: {_on_same_ledger(without_passwords(message), ctx)}")
+        warn(f"Error: {without_passwords(message)}")
         raise click.exceptions.Exit(status)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

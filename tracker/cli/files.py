@@ -1,13 +1,18 @@
 """The commands that move whole sheets and ledgers."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tracker.cli import options
 from tracker.cli.options import command, db_option, flag, ledger, lot_argument, option
-from tracker.cli.output import emit, print_result, progress_line
+from tracker.cli.output import emit, print_result, progress_line, warn
+from tracker.cli.questions import choose, wants_preview
+from tracker.errors import Choice, InputError
+
+if TYPE_CHECKING:
+    from tracker.sheets.plan import ImportSummary
 
 
 @command(
@@ -27,27 +32,48 @@ from tracker.cli.output import emit, print_result, progress_line
 )
 @option("--percent", "COLS", "In place of --germinated: 94 means 94%.", multiple=True)
 @option("--fraction", "COLS", "In place of --germinated: 0.94 means 94%.", multiple=True)
+@option("--successes", "COLS", "Another name for --germinated.", multiple=True)
 @option("--sown", "COL_OR_NUMBER", "The number sown. 1 means a row for each seed.")
-@option("--remaining", "COL", "In place of --sown: the seeds that did not germinate.")
+@option("--trials", "COL_OR_NUMBER", "Another name for --sown.")
+@option(
+    "--remaining",
+    "COLS",
+    "In place of --sown: the seeds that did not germinate. All are added.",
+    multiple=True,
+)
 @option("--weight", "COL", "With a row for each seed: how many seeds the row stands for.")
+@option(
+    "--rest",
+    "OUTCOME[=COL]",
+    "A column of abnormal, hard, dormant, dead or empty seeds.",
+    multiple=True,
+)
 @option("--tray", "COL", "The column that tells trays apart. Repeatable.", multiple=True)
 @option("--date", "COL", "The date counted.")
-@option("--day", "COL", "The day's number.")
+@option("--day", "COL", "The days since sowing.")
+@option("--sown-on", "DATE_OR_COL", "The date of sowing.")
 @option("--note", "COL", "A note to keep with the count.")
+@option("--ignore", "COL", "A column that is not what its heading says.", multiple=True)
 @flag("--cumulative", "A tray's counts are running totals.")
 @flag("--partial", "A tray's counts are only the newly germinated.")
 @flag("--separate", "Every count is new seeds, though it may look like a recount or a sum.")
 @flag("--finished", "Trays whose last count is blank are done.")
 @flag("--open", "Trays whose last column is blank are still growing.")
 @option("--final-day", "N", "Leave open the trays not yet counted on day N or later.", type=int)
+@option("--gap", "DAYS", "How long a pause between looks ends a sowing.", type=int)
 @flag("--skip-blank", "Pass over rows with no count or no number sown.")
+@option("--skip-rows", "3,17", "Leave out these rows.", multiple=True)
+@option("--on", "DATE", "The date counted, for the undated rows that this import adds.")
 @option("--date-format", "FORMAT", "As in %d/%m/%Y.")
 @option("--decimal", "MARK", "The decimal mark, . or , (settles 1,260).")
 @option("--encoding", "NAME", "As in cp1250.")
 @option("--sheet", "NAME", "The workbook's tab.")
-@option("--source", "NAME", "Which sheet this is, if not the one its file's name says.")
-@flag("--update", "Record edited and removed rows as corrections.")
-@flag("--skip-known", "Pass over rows that the ledger has from elsewhere.")
+@option("--source", "NAME", "Which sheet this is, if not the one that its file's name says.")
+@flag("--update", "The rows that have changed or gone are corrections.")
+@flag("--reused", "The file was filled in again, and every row is another tray.")
+@flag("--new", "Rows that look like trays in the ledger are other trays.")
+@flag("--skip-known", "Such rows are the same counts, so pass over them.")
+@flag("--update-known", "Such rows correct those trays, or are later looks at them.")
 @options.terms_options
 @options.rival_option
 @options.keep_case_flag
@@ -57,14 +83,20 @@ def import_(file: str, format: str, **given: Any) -> None:
     """Bring in a spreadsheet, once or every week.
 
     FILE is CSV or other delimited text, XLSX, XLS, ODS, or - for standard input. Columns headed
-    lot, germinated, sown, date, tray and note need no options. The prior, target and rivals are
-    for new lots.
+    lot, germinated, sown, date, tray and note need no options, and a sheet remembers the options
+    that it was read with. The prior, target and other terms are for new lots.
     """
-    with progress_line() as progress:
-        result = ledger().import_sheet(
-            sys.stdin.buffer if file == "-" else file, progress=progress, **given
-        )
-    print_result(result, format)
+
+    def run(**options: Any) -> "ImportSummary":
+        with progress_line() as progress:
+            source = sys.stdin.buffer if file == "-" else file
+            return ledger().import_sheet(source, progress=progress, **given | options)
+
+    if wants_preview() and not given["dry_run"]:
+        warn(str(run(dry_run=True)))
+        if choose([Choice("store this", {}), stop := Choice("stop", {})]) is stop:
+            raise InputError("Stopped, and nothing was stored.")
+    print_result(run(), format)
 
 
 @command("export > all.csv", "export lot-meridian")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli.output import warn
-from tracker.errors import TrackerError
+from tracker.cli.questions import Asking
+from tracker.errors import LedgerError, TrackerError
 
 if TYPE_CHECKING:
     from tracker.ledger import Ledger
@@ -48,7 +49,10 @@ def _remember_db(ctx: click.Context, param: click.Parameter, value: str | None) 
 def ledger(ctx: click.Context | None = None) -> "Ledger":
     from tracker.ledger import Ledger
 
-    return Ledger((ctx or click.get_current_context()).meta.get("tracker.db"), notify=warn)
+    location = (ctx or click.get_current_context()).meta.get("tracker.db")
+    if location == ":memory:":
+        raise LedgerError("A ledger in memory would be lost when this command ends. Name a file.")
+    return Ledger(location, notify=warn)
 
 
 def _lot_names(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
@@ -118,13 +122,24 @@ output_options = together(
 
 
 def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Command]:
-    return click.command(name, epilog=example(*examples))
+    return click.command(name, Asking, epilog=example(*examples))
 
 
+rest_option = option(
+    "--rest",
+    "OUTCOME=N,...",
+    "What became of the other seeds: abnormal, hard, dormant, dead or empty.",
+    multiple=True,
+)
+by_option = option("--by", "number|tray", "What BATCH is, where it could be either.")
 entry_options = together(
     option("--tray", "NAME", "A label, so that the same seeds can be counted again."),
     flag("--open", "The tray is still being counted."),
-    flag("--again", "New seeds under a finished tray's label."),
+    flag("--again", "These are new seeds, though they may look like a tray counted before."),
+    flag("--amend", "This corrects the tray's last count."),
+    flag("--partial", "The count is only the seeds that came up since the last look, like +8."),
     option("--on", "DATE", "The date counted, as in 2026-03-06. Default: today."),
+    option("--sown-on", "DATE", "The date of sowing, from which speed is measured."),
+    rest_option,
     option("--note", "TEXT", "Kept with the count."),
 )

@@ -5,16 +5,18 @@ import io
 import shlex
 import sys
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 import click
 
+from tracker.analysis.receipt import Receipt
 from tracker.cli.options import entry_options
 from tracker.cli.output import print_result, warn
-from tracker.errors import InputError, TrackerError, quoted
+from tracker.cli.questions import answered, worded
+from tracker.errors import InputError, Options, TrackerError, quoted
 from tracker.ledger import Ledger
 from tracker.model import parse
-from tracker.model.counting import Entry
+from tracker.model.commands import Entry
 
 _HELP = "Type 14/20, or 12/40 --tray A --open, or +8 --tray A. Also: undo, quit."
 
@@ -26,8 +28,8 @@ def _line() -> None:
     """What one line may say."""
 
 
-def _entries(line: str, defaults: dict[str, Any], number: int | None = None) -> list[Entry]:
-    given: dict[str, Any] = {"counts": line.split()}
+def _entries(line: str, defaults: Options, number: int | None = None) -> list[Entry]:
+    given: Options = {"counts": line.split()}
     if "--" in line:
         try:
             given = _line.make_context("", shlex.split(line)).params
@@ -39,7 +41,7 @@ def _entries(line: str, defaults: dict[str, Any], number: int | None = None) -> 
     return [Entry(count, **chosen, line=number) for count in counts]
 
 
-def piped_entries(defaults: dict[str, Any]) -> list[Entry]:
+def piped_entries(defaults: Options) -> list[Entry]:
     lines = io.StringIO(sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape"), None)
     return [
         entry
@@ -50,7 +52,7 @@ def piped_entries(defaults: dict[str, Any]) -> list[Entry]:
 
 
 def converse(
-    ledger: Ledger, lot: str, defaults: dict[str, Any], prior: str | None, id: str | None
+    ledger: Ledger, lot: str, defaults: Options, prior: str | None, id: str | None
 ) -> None:
     if id is not None:
         raise InputError(
@@ -62,7 +64,7 @@ def converse(
     gc.enable()  # unlike the other commands, this may run all day
     warn(f"Logging to {quoted(lot)}; each line is stored at once.\n{_HELP}")
     own_writes: list[int | None] = []
-    with suppress(EOFError, KeyboardInterrupt):
+    with ledger, suppress(EOFError, KeyboardInterrupt):
         while (line := _ask()).lower() not in ("q", "quit", "exit"):
             try:
                 if line.lower() == "undo":
@@ -74,12 +76,18 @@ def converse(
                     warn(_HELP)
                     continue
                 else:
-                    receipt = ledger.log(lot, *_entries(line, defaults), prior=prior)
+                    receipt = answered(partial(_log, ledger, lot, line, defaults, prior))
                     own_writes.append(receipt.write)
                 print_result(receipt)
             except TrackerError as error:
-                warn(f"Not stored: {error}")
+                warn(f"Not stored: {worded(error)}")
     warn("")
+
+
+def _log(
+    ledger: Ledger, lot: str, line: str, defaults: Options, prior: str | None, answers: Options
+) -> Receipt:
+    return ledger.log(lot, *_entries(line, defaults), prior=prior, **answers)
 
 
 def _ask() -> str:

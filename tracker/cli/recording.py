@@ -34,14 +34,14 @@ def new(lot: str, **given: Any) -> None:
 @lot_argument()
 @click.argument("counts", nargs=-1)
 @options.entry_options
-@option("--id", "KEY", "Makes a retry safe: the same key and words again do nothing.")
+@option("--id", "KEY", "Makes a script safe to retry: a repeat with this key stores nothing.")
 @option("--prior", "PRIOR", "For a lot that this opens.")
 @db_option
 def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **entry: Any) -> None:
     """Log counts, as germinated/sown.
 
     With no COUNTS it prompts for one a line, each stored at once. Piped lines are one write. A
-    line may have its own --tray, --open, --again, --on and --note.
+    line may have options of its own, such as --tray A --open.
     """
     if counts:
         return print_result(ledger().log(lot, *counts, id=id, prior=prior, **entry))
@@ -57,8 +57,11 @@ def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **
 @click.argument("batch")
 @click.argument("count", required=False)
 @option("--on", "DATE", "The date counted.")
+@option("--sown-on", "DATE", "The date of sowing.")
+@options.rest_option
 @option("--note", "TEXT", "A new note; '' removes it.")
-@option("--tray", "NAME", "A new name for the tray.")
+@option("--tray", "NAME", "A new label for the tray.")
+@options.by_option
 @why_option
 @db_option
 def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
@@ -69,11 +72,12 @@ def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
 @command("void lot-meridian 2 --why 'dried out'")
 @lot_argument()
 @click.argument("batch")
+@options.by_option
 @why_option
 @db_option
-def void(lot: str, batch: str, why: str | None) -> None:
+def void(lot: str, batch: str, **given: Any) -> None:
     """Take a batch or an open tray out of the count."""
-    print_result(ledger().void(lot, batch, why=why))
+    print_result(ledger().void(lot, batch, **given))
 
 
 @command("set lot-meridian --above 60% --name meridian-2026", name="set")

@@ -1,22 +1,29 @@
 """The half of the API that records. Each method is one write: all of it is stored, or none."""
 
+import datetime as dt
 import getpass
+import json
 import os
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVarTuple, Unpack
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from tracker.analysis.event_log import Receipt, story
-from tracker.errors import InputError, quoted
-from tracker.ledger.lookup import all_names, lot_named, namesakes
+from tracker.analysis.receipt import Receipt
+from tracker.errors import InputError, option
 from tracker.ledger.reading import LedgerReader
-from tracker.lot import Lot
-from tracker.model import corrections, counting, lots, parse
-from tracker.model.counting import Entry
-from tracker.model.events import Draft, LotEvent, Write
-from tracker.model.fold import State
-from tracker.model.keywords import check_keywords
+from tracker.ledger.session import Session
+from tracker.ledger.writing import Writer
+from tracker.model import outcomes, parse, priors
+from tracker.model.commands import (
+    AmendBatch,
+    ChangeLot,
+    Entry,
+    LogCounts,
+    OpenLot,
+    VoidBatch,
+)
+from tracker.model.outcomes import OutcomesLike
+from tracker.model.parse import CountLike, DateLike, RateLike
 from tracker.model.priors import PriorLike
 from tracker.model.terms import DEFAULT, TermOptions
 from tracker.store.database import Location, Notify
@@ -26,16 +33,15 @@ if TYPE_CHECKING:
     from tracker.sheets.files import Source
     from tracker.sheets.plan import ImportSummary
 
-More = TypeVarTuple("More")
-Decide = Callable[[Journal], tuple[Draft, State, *More]]
-_EVENTS_IN_A_RECEIPT = 1000
+Several = str | Iterable[str] | None
+Columns = str | Sequence[str] | None
 
 
 class Ledger(LedgerReader):
-    """A ledger: a file or PostgreSQL URL, else TRACKER_DB, else the file in your data folder.
+    """A ledger: a file, a PostgreSQL URL or ":memory:"; else TRACKER_DB; else your data folder's.
 
-    It holds no connection between calls, so there is nothing to close. `notify` is told when a
-    call has to wait for another writer.
+    It holds no connection between calls, except inside `with`, which is for a stream of them.
+    `notify` is told when a call has to wait for another writer.
     """
 
     def __init__(
@@ -47,203 +53,243 @@ class Ledger(LedgerReader):
     ) -> None:
         super().__init__(location, notify)
         self.user = parse.label(user or os.environ.get("TRACKER_USER"), "A user's name") or _login()
+        self._writer = Writer(self._database, self.user)
+
+    def __enter__(self) -> Self:
+        self._database.keep_open()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._database.let_go()
+        self._writer.session = Session()
 
     def new(
         self,
         lot: str,
         *,
+        prior: PriorLike | None = None,
+        above: RateLike | None = None,
+        below: RateLike | None = None,
+        rivals: Iterable[PriorLike] | None = None,
+        storage: str | None = None,
+        unit: str | None = None,
+        credit: Several = None,
+        exclude: Several = None,
         note: str | None = None,
         keep_case: bool = False,
-        **terms: Unpack[TermOptions],
     ) -> Receipt:
-        """Opens a lot, with a `prior`, a target (`above` or `below`) and `rivals`."""
-        check_keywords(terms, TermOptions.__annotations__)
-        name, chosen = parse.name(lot), DEFAULT.changed(terms)
-
-        def decide(journal: Journal) -> tuple[Draft, State]:
-            others = namesakes(journal, name)
-            draft = lots.opened(journal.next_lot(), name, chosen, note, others, keep_case)
-            return draft, journal.state([])
-
-        return self._record("new", decide)
+        """Opens a lot, with the terms on which it is judged."""
+        terms = DEFAULT.changed(_terms(locals()))
+        return self._writer.record(
+            "new", parse.name(lot), OpenLot(parse.name(lot), terms, parse.text(note), keep_case)
+        )
 
     def log(
         self,
         lot: str,
-        *counts: parse.CountLike | Entry,
+        *counts: CountLike | Entry,
         tray: str | None = None,
         open: bool = False,
         again: bool = False,
-        on: parse.DateLike | None = None,
+        amend: bool = False,
+        partial: bool = False,
+        on: DateLike | None = None,
+        sown_on: DateLike | None = None,
+        rest: OutcomesLike | None = None,
         note: str | None = None,
         prior: PriorLike | None = None,
         id: str | None = None,
     ) -> Receipt:
-        """Logs counts such as "14/20", (14, 20) or "+8", opening the lot if it is new."""
-        name, terms = parse.name(lot), DEFAULT.changed({"prior": prior})
-        entries = [
-            each if isinstance(each, Entry) else Entry(each, tray, open, again, on, note)
-            for each in counts
-        ]
-        key = parse.label(id, "A retry key")
+        """Logs counts such as "14/20", (14, 20), "+8" or "pass", opening the lot if it is new."""
+        name, key = parse.name(lot), parse.label(id, "A retry key")
         if id is not None and key is None:
             raise InputError("A retry key cannot be empty. Give one such as bench-7.")
-        request = key and counting.request(name, prior, entries)
-
-        def decide(journal: Journal) -> tuple[Draft, State]:
-            found, opening = lots.find(name, namesakes(journal, name)), []
-            if key and (earlier := journal.retried(key)):
-                if earlier.request != request:
-                    raise InputError(
-                        f"The key {quoted(key)} was used for other words, at event "
-                        f"{earlier.last_event}. Give a new --id, or correct that batch with amend."
-                    )
-                return Draft(), journal.state([found.lot] if found else [])
-            if found is None:
-                lots.check_no_slip(name, all_names(journal))
-                (found,) = opening = lots.opened(
-                    journal.next_lot(), name, terms, None, [], False
-                ).lots
-            elif prior is not None:
-                lots.check_prior_is_kept(found, terms.prior)
-            state = journal.state([found.lot])
-            return Draft(opening, counting.counted(state, found, entries)), state
-
-        return self._record("log", decide, retry_key=key, request=request)
+        options = (tray, open, again, on, note, None, rest or None, sown_on, amend, partial)
+        entries = [
+            _merged(each, Entry(each.count, *options))
+            if isinstance(each, Entry)
+            else Entry(each, *options)
+            for each in counts
+        ]
+        if rest and len(entries) > 1:
+            raise InputError(f"{option('rest')} belongs to one count. Log each with its own.")
+        chosen = None if prior is None else priors.prior(prior)
+        request = key and _request(name, prior, entries)
+        command = LogCounts(name, entries, dt.date.today(), chosen)
+        return self._writer.record("log", name, command, retry_key=key, request=request)
 
     def amend(
         self,
         lot: str,
         batch: int | str,
-        count: parse.CountLike | None = None,
+        count: CountLike | None = None,
         *,
-        on: parse.DateLike | None = None,
+        on: DateLike | None = None,
+        sown_on: DateLike | None = None,
+        rest: OutcomesLike | None = None,
         note: str | None = None,
         tray: str | None = None,
+        by: str | None = None,
         why: str | None = None,
     ) -> Receipt:
-        """Corrects a batch or an open tray, given by its number or its tray's name."""
-        changes: dict[str, Any] = {"count": count, "on": on, "note": note, "tray": tray}
-        return self._correct(
-            "amend", lot, partial(corrections.amended, batch=batch, **changes), why
+        """Corrects a batch or an open tray, given by its number or its tray's label."""
+        command = AmendBatch(
+            *_batch(batch, by),
+            new_count=None if count is None else parse.count(count),
+            date=None if on is None else parse.date_counted(on),
+            note=None if note is None else parse.text(note) or "",
+            tray=None if tray is None else parse.label(tray) or "",
+            rest=outcomes.counted(rest) if rest else None,
+            sown_on=None if sown_on is None else parse.date(sown_on),
+        )
+        return self._writer.record(
+            "amend", parse.name(lot), command, why=parse.text(why, "A reason")
         )
 
-    def void(self, lot: str, batch: int | str, *, why: str | None = None) -> Receipt:
+    def void(
+        self, lot: str, batch: int | str, *, by: str | None = None, why: str | None = None
+    ) -> Receipt:
         """Takes a batch or an open tray out of the count. Its number is not used again."""
-        return self._correct("void", lot, partial(corrections.voided, batch=batch), why)
+        return self._writer.record(
+            "void", parse.name(lot), VoidBatch(*_batch(batch, by)), why=parse.text(why, "A reason")
+        )
 
     def set(
         self,
         lot: str,
         *,
+        prior: PriorLike | None = None,
+        above: RateLike | None = None,
+        below: RateLike | None = None,
+        no_target: bool = False,
+        rivals: Iterable[PriorLike] | None = None,
+        storage: str | None = None,
+        unit: str | None = None,
+        credit: Several = None,
+        exclude: Several = None,
         name: str | None = None,
         note: str | None = None,
-        no_target: bool = False,
         keep_case: bool = False,
         why: str | None = None,
-        **terms: Unpack[TermOptions],
     ) -> Receipt:
-        """Changes a lot's name, note, prior, target or rivals."""
-        check_keywords(terms, TermOptions.__annotations__)
-        name = None if name is None else parse.name(name)
-
-        def decide(journal: Journal) -> tuple[Draft, State]:
-            found, others = lot_named(journal, lot), namesakes(journal, name) if name else []
-            draft = lots.changed(
-                found, others, terms, name=name, note=note, no_target=no_target, keep_case=keep_case
-            )
-            return draft, journal.state([found.lot])
-
-        return self._record("set", decide, why)
+        """Changes a lot's terms, name or note."""
+        command = ChangeLot(
+            _terms(locals()),
+            name=None if name is None else parse.name(name),
+            note=None if note is None else parse.text(note) or "",
+            no_target=no_target,
+            keep_case=keep_case,
+        )
+        return self._writer.record("set", parse.name(lot), command, why=parse.text(why, "A reason"))
 
     def undo(
         self, lot: str | None = None, *, write: int | None = None, why: str | None = None
     ) -> Receipt:
         """Reverses your newest write not yet undone: of any lot, of `lot`, or just that `write`."""
-
-        def decide(journal: Journal) -> tuple[Draft, State, Write]:
-            number = None if lot is None else lot_named(journal, lot).lot
-            if (mine := journal.undoable(self.user, number, write)) is None:
-                raise InputError(
-                    f"{quoted(self.user)} has nothing left to undo here. "
-                    "To correct someone else's count, use amend or void."
-                )
-            touched = journal.lots_touched([mine.write])
-            former_names = {event.name for event in journal.lot_events(touched)}
-            state = journal.state(touched | journal.lots_ever_named(former_names))
-            return corrections.undone(state, mine.write, journal.write), state, mine
-
-        undo, draft, state, mine = self._append("undo", decide, why=parse.text(why, "A reason"))
-        reversal = _receipt(mine, draft, state)
-        return replace(reversal, write=undo and undo.write, new_trials=0, undid=mine)
+        return self._writer.undo(lot, write, parse.text(why, "A reason"))
 
     def import_sheet(
-        self, file: "Source", *, progress: Notify = lambda stage: None, **options: Any
+        self,
+        file: "Source",
+        *,
+        lot: Columns = None,
+        into: str | None = None,
+        germinated: Columns = None,
+        successes: Columns = None,
+        percent: Columns = None,
+        fraction: Columns = None,
+        sown: str | int | None = None,
+        trials: str | int | None = None,
+        remaining: Columns = None,
+        weight: str | None = None,
+        rest: Columns = None,
+        tray: Columns = None,
+        date: str | None = None,
+        day: str | None = None,
+        sown_on: DateLike | None = None,
+        note: str | None = None,
+        ignore: Columns = None,
+        cumulative: bool = False,
+        partial: bool = False,
+        separate: bool = False,
+        finished: bool = False,
+        open: bool = False,
+        final_day: int | None = None,
+        gap: int | None = None,
+        skip_blank: bool = False,
+        date_format: str | None = None,
+        decimal: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        keep_case: bool = False,
+        source: str | None = None,
+        update: bool = False,
+        reused: bool = False,
+        new: bool = False,
+        skip_known: bool = False,
+        update_known: bool = False,
+        on: DateLike | None = None,
+        skip_rows: int | str | Sequence[int | str] | None = None,
+        dry_run: bool = False,
+        prior: PriorLike | None = None,
+        above: RateLike | None = None,
+        below: RateLike | None = None,
+        rivals: Iterable[PriorLike] | None = None,
+        storage: str | None = None,
+        unit: str | None = None,
+        credit: Several = None,
+        exclude: Several = None,
+        progress: Notify = lambda stage: None,
     ) -> "ImportSummary":
-        """Imports a file, a DataFrame or rows. `options` are those of `tracker import`."""
+        """Imports a file, a pandas or polars frame, or rows. The terms are for new lots."""
+        options = {name: value for name, value in locals().items() if name != "file"}
         from tracker.ledger import importing
 
-        sheet, terms = importing.sheet_and_terms(file, options, progress)  # before any lock
+        terms = DEFAULT.changed(_terms(options))
+        with self._journal() as journal:
+            imports = journal.imports()
+        reading = importing.read(file, options, imports, progress)
 
-        def decide(journal: Journal) -> tuple[Draft, State, "ImportSummary"]:
+        def deciding(journal: Journal) -> "importing.Decided":
             progress("Comparing with the ledger")
-            draft, state, summary = importing.decide(journal, sheet, terms)
-            progress(f"Storing {len(draft):,} events")
-            return draft, state, summary
+            return importing.decide(journal, reading, terms)
 
-        if not sheet.layout.dry_run:
-            return self._append("import", decide)[-1]
-        with self._database.reading() as connection:
-            return importing.decide(Journal(self._database, connection), sheet, terms)[-1]
-
-    def _correct(
-        self, command: str, lot: str, rule: Callable[[State, LotEvent], Draft], why: str | None
-    ) -> Receipt:
-        def decide(journal: Journal) -> tuple[Draft, State]:
-            found = lot_named(journal, lot)
-            state = journal.state([found.lot])
-            return rule(state, found), state
-
-        return self._record(command, decide, why)
-
-    def _record(
-        self, command: str, decide: Decide[()], why: str | None = None, **about: str | None
-    ) -> Receipt:
-        return _receipt(*self._append(command, decide, why=parse.text(why, "A reason"), **about))
-
-    def _append(
-        self, command: str, decide: Decide[*More], **about: str | None
-    ) -> tuple[Write | None, Draft, State, *More]:
-        """Lock, read, decide, append. Gives the write, and all that `decide` gave."""
-
-        def checked(journal: Journal) -> tuple[Draft, State, *More]:
-            decided = decide(journal)
-            decided[1].check_lot_limit(decided[0])
-            return decided
-
-        database, write = self._database, None
-        # A refusal must not leave an empty ledger behind, so with no ledger, decide first.
-        decided = None if database.may_exist() else checked(Journal(database, None))
-        if decided is None or decided[0]:
-            with database.writing() as connection:
-                journal = Journal(database, connection)
-                if decided is None or journal.head():
-                    decided = checked(journal)
-                if draft := decided[0]:
-                    write = journal.append(draft, author=self.user, command=command, **about)
-        return write, *decided
+        if dry_run:
+            with self._journal() as journal:
+                return deciding(journal)[0].summary
+        with self._writer.locked(deciding) as (journal, (plan, about)):
+            if about:
+                progress(f"Storing {len(plan.opened) + len(plan.batch_events):,} events")
+                about |= {"author": self.user, "command": "import"}
+                journal.append(plan.opened, plan.batch_events, **about)
+        return plan.summary
 
 
-def _receipt(write: Write | None, draft: Draft, before: State) -> Receipt:
-    state = before.after(draft)
-    events = story(state, [write] if write else [], most=_EVENTS_IN_A_RECEIPT)
-    standing, new_trials = None, 0
-    touched = {event.lot for event in draft.lots} or set(state.lots)
-    if len(touched) == 1 and (lot := state.lots.get(touched.pop())):
-        standing = Lot.from_state(state, lot, {}).show()
-    if write and write.command == "log":
-        new_trials = int(state.finished["trials"][state.finished["write"] == write.write].sum())
-    return Receipt(write and write.write, events, new_trials, standing)
+def _terms(keywords: dict[str, Any]) -> TermOptions:
+    terms = {name: keywords[name] for name in TermOptions.__annotations__}
+    return cast(TermOptions, terms)
+
+
+def _batch(batch: int | str, by: str | None) -> tuple[str, str | None]:
+    return parse.label(batch) or "", by and parse.one_of(
+        by, ("number", "tray"), "a way to name a batch"
+    )
+
+
+def _merged(entry: Entry, shared: Entry) -> Entry:
+    """The options of the call hold for an entry too. They may not contradict its own."""
+    given = {f.name: value for f in fields(Entry)[1:] if (value := getattr(shared, f.name))}
+    for name, value in given.items():
+        if (own := getattr(entry, name)) and own != value:
+            raise InputError(f"{option(name)} is given twice: {own!r} and {value!r}. Give it once.")
+    return replace(entry, **given)
+
+
+def _request(lot: str, prior: object, entries: Iterable[Entry]) -> str:
+    """A `log` as it is stored beside a retry key. Options not given are left out."""
+    names = [field.name for field in fields(Entry) if field.name != "line"]
+    typed = [{n: v for n in names if (v := getattr(e, n)) or n == "count"} for e in entries]
+    return json.dumps({"lot": lot, "prior": prior, "counts": typed}, default=str)
 
 
 def _login() -> str:

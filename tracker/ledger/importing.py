@@ -1,60 +1,125 @@
-"""Reading from the journal just what a sheet's import depends on."""
+"""An import: reading the file as its sheet is remembered, then reading the ledger for the plan."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
+
+from tracker.errors import Choice, InputError, Options, option
 from tracker.ledger.lookup import all_names, namesakes
-from tracker.model import lots, names, parse
-from tracker.model.events import Draft
-from tracker.model.fold import State
-from tracker.model.keywords import check_keywords
-from tracker.model.terms import DEFAULT, TermOptions, Terms
-from tracker.sheets import export, known
-from tracker.sheets.files import Source
-from tracker.sheets.grid import Progress
-from tracker.sheets.layout import Layout
-from tracker.sheets.plan import ImportSummary, plan
+from tracker.model import names
+from tracker.model.events import Write
+from tracker.model.rules import lots
+from tracker.model.table import is_present
+from tracker.model.terms import Terms
+from tracker.sheets import export, files, memory
+from tracker.sheets.faults import Faults
+from tracker.sheets.grid import Grid, Progress, read_grid
+from tracker.sheets.header import find_header
+from tracker.sheets.layout import Answers, Layout, MissingColumns, answers_of, given_only, layout_of
+from tracker.sheets.memory import Memo
+from tracker.sheets.plan import Context, Plan, plan
+from tracker.sheets.proposal import with_proposal
 from tracker.sheets.sheet import Sheet, read_sheet
 from tracker.store.journal import Journal
 
-_AS_IMPORTED = ("day", "looks")
+Decided = tuple[Plan, Options | None]
 
 
-def sheet_and_terms(
-    file: Source, options: dict[str, Any], progress: Progress
-) -> tuple[Sheet, Terms]:
-    given: Any = {key: options.pop(key, None) for key in TermOptions.__annotations__}
-    check_keywords(options, Layout.__annotations__)
-    options["source"] = parse.label(options.get("source"), "A source's name")
-    if options.get("into") is not None:
-        options["into"] = parse.name(options["into"])
-    terms = DEFAULT.changed(given)
-    return read_sheet(file, Layout(**options), progress), terms
+class SheetRead(NamedTuple):
+    sheet: Sheet
+    answers: Answers
+    file: str | None
+    headings: list[str]
+    remembered: Options  # the layout, if any of it came from the sheet's memory
 
 
-def decide(journal: Journal, sheet: Sheet, terms: Terms) -> tuple[Draft, State, ImportSummary]:
-    layout = sheet.layout
-    if "export id" in sheet.columns:
+def read(
+    source: files.Source, options: Options, imports: Sequence[Write], tell: Progress
+) -> SheetRead:
+    """Done before any lock is taken, since a large file takes a while."""
+    for usual, other in (("germinated", "successes"), ("sown", "trials")):
+        if len(given_only({name: options[name] for name in (usual, other)})) > 1:
+            raise InputError(f"{option(other)} is another name for {option(usual)}. Give one.")
+        options[usual] = options[usual] if options[other] in (None, ()) else options[other]
+    given, answers, file = layout_of(options), answers_of(options), files.file_name(source)
+    known = memory.sheet_for(memory.known_sheets(imports), answers.source, file, given.sheet)
+    layout = known.layout_with(given)
+    if answers.reused and layout.sowing_date and not given.sown_on:
+        layout = replace(layout, sown_on=None)  # that was when the earlier trays were sown
+    tabs = files.tabs_of(source, layout)
+    if given.sheet and tabs and tabs[0].separator:
+        raise InputError(f"{option('sheet')} picks a tab of a workbook, and this file is text.")
+    header = find_header(tabs, layout)
+    if not header.fits and layout != given and (plain := find_header(tabs, given)).fits:
+        header, layout = plain, given  # the headings have changed, and need no options now
+    grid = read_grid(header.tab, header.title, tell)
+    del tabs, header  # and with them the file's bytes
+    tell(f"Checking {len(grid.rows):,} rows")
+    remembered = layout.options if layout != given else {}
+    known = memory.sheet_for(memory.known_sheets(imports), answers.source, file, grid.tab.name)
+    try:
+        sheet = _sheet(grid, layout, answers, known.memo, bool(remembered))
+    except MissingColumns as missing:
+        raise with_proposal(missing, grid, given, known.name) from None
+    except InputError as error:
+        raise _in_full(error, remembered) from None
+    return SheetRead(sheet, answers, file, memory.filled_headings(grid), remembered)
+
+
+def _sheet(grid: Grid, layout: Layout, answers: Answers, memo: Memo, recalled: bool) -> Sheet:
+    if recalled:
+        memory.check_no_column_is_missed(grid, layout, memo)
+    return read_sheet(grid, layout, answers.skip_rows, () if answers.reused else memo.skipped)
+
+
+def _in_full(error: InputError, remembered: Options) -> InputError:
+    """A choice that names a column replaces the remembered layout, so it must repeat the rest."""
+    offers = [
+        Choice(meaning, remembered | options if memory.names_columns(options) else options)
+        for meaning, options in error.offers
+    ]
+    return type(error)(error.message, *offers)
+
+
+def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
+    """The plan, and what its write says of itself. There is no write if nothing would change."""
+    sheet, answers = reading.sheet, reading.answers
+    all_sheets = memory.known_sheets(journal.imports())
+    known = memory.sheet_for(all_sheets, answers.source, reading.file, sheet.tab.name)
+    exported = np.zeros(0, np.int64)
+    if is_present(sheet.trays["export_id"]).any():
         events = export.events_exported(sheet.trays, journal.writes())
-        sheet = export.without_own_rows(sheet, events, journal.state()) if events.any() else sheet
-    into = not layout.keep_case and layout.into
+        if events.any():
+            faults = Faults(answers.skip_rows)
+            trays, exported = export.without_own_rows(sheet.trays, events, journal.fold(), faults)
+            sheet = replace(sheet, trays=trays)
+    into = not sheet.layout.keep_case and sheet.layout.into
     if into and (lot := lots.find(into, namesakes(journal, into))):
         sheet = replace(sheet, lots=[lot.name])
 
-    imports, needed = journal.imports(), journal.lots_ever_named(sheet.lots)
-    if numbers := {names.as_number(name) for name in sheet.lots if name[:1].isdigit()}:
-        needed |= {lot.lot for lot in journal.lots() if names.as_number(lot.name) in numbers}
-    state = journal.state(needed, also=_AS_IMPORTED)
-    found = known.candidates(sheet, layout.source, state, imports)
-    # A sheet that this may be can have rows in lots that the file does not mention.
-    touched = journal.lots_touched([write for each in found for write in each.writes])
-    if touched - {event.lot for event in state.lot_events}:
-        state = journal.state(needed | touched, also=_AS_IMPORTED)
-        found = known.candidates(sheet, layout.source, state, imports)
-
-    draft, summary = plan(
-        sheet, state, found, terms, journal.next_lot(), {each.write for each in imports}
+    needed = journal.lots_ever_named(sheet.lots) | journal.lots_touched(known.all_writes)
+    context = Context(
+        journal.fold(needed, also=["looks"]), known, all_sheets, journal.next_lot(), exported
     )
-    new_names = [lot.name for lot in draft.lots]
-    close = names.slips(new_names, all_names(journal)) if new_names else {}
-    return draft, state, replace(summary, close_names=close)
+    try:
+        made = plan(sheet, answers, terms, context)
+    except InputError as error:
+        raise _in_full(error, reading.remembered) from None
+    new_names = [event.settings.name for event in made.opened]
+    close = names.near_misses(new_names, all_names(journal)) if new_names else {}
+    summary = replace(made.summary, close_names=close, remembered=bool(reading.remembered))
+
+    memo = Memo(
+        options=sheet.layout.options,
+        headings=reading.headings,
+        tab=sheet.tab.name,
+        skipped=sheet.skipped,
+        on=str(answers.on) if answers.on else None,
+        reused=answers.reused,
+        renamed=bool(answers.source and known.is_new_file(reading.file)),
+    )
+    has_news = len(made.batch_events) or (known.writes and not memo.adds_nothing_to(known.memo))
+    about = {"sheet": known.name, "file": reading.file, "layout": memo.stored}
+    return made._replace(summary=summary), about if has_news else None

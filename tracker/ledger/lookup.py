@@ -5,20 +5,21 @@ import fnmatch
 import re
 from collections.abc import Collection, Mapping, Sequence, Set
 
-from tracker.errors import InputError, quoted
-from tracker.model import lots, names, parse
-from tracker.model.events import LotEvent, Write
-from tracker.model.fold import State
+from tracker.errors import InputError, call, quoted
+from tracker.model import names, parse
+from tracker.model.events import Settings, Write
+from tracker.model.fold import Fold
+from tracker.model.rules import lots
 from tracker.store.journal import Journal
 
 Moment = int | str | dt.date
 
 
-def namesakes(journal: Journal, name: str) -> list[LotEvent]:
+def namesakes(journal: Journal, name: str) -> list[Settings]:
     return journal.lots(journal.lots_ever_named([name]))
 
 
-def lot_named(journal: Journal, typed: str) -> LotEvent:
+def lot_named(journal: Journal, typed: str) -> Settings:
     name = parse.name(typed)
     if lot := lots.find(name, namesakes(journal, name)):
         return lot
@@ -27,10 +28,10 @@ def lot_named(journal: Journal, typed: str) -> LotEvent:
 
 def record_of(
     journal: Journal, lot: str | None, also: Collection[str] = ()
-) -> tuple[State, list[Write]]:
+) -> tuple[Fold, list[Write]]:
     """The events and the writes of one lot, or of the whole ledger."""
     number = None if lot is None else lot_named(journal, lot).lot
-    return journal.state(None if number is None else [number], also), journal.writes(number)
+    return journal.fold(None if number is None else [number], also), journal.writes(number)
 
 
 def all_names(journal: Journal) -> list[str]:
@@ -38,15 +39,17 @@ def all_names(journal: Journal) -> list[str]:
 
 
 def event_at(journal: Journal, as_of: Moment | None) -> int | None:
-    """The last event known then. A date means the end of that day, in local time."""
+    """The last event known then. A date means the end of that day, in local time.
+
+    A write is stored whole, so an event's number stands for the end of its write.
+    """
     if as_of is None:
         return None
-    typed, head = str(as_of).strip(), journal.head()
-    newest = head.last_event if head else 0
+    typed, newest = str(as_of).strip(), journal.head().last_event
     if re.fullmatch(r"\d{1,18}", typed):
-        if not 1 <= int(typed) <= newest:
+        if not (write := int(typed) <= newest and journal.write_holding(int(typed))):
             raise InputError(f"The events run from 1 to {newest}. Give one of them, or a date.")
-        return int(typed)
+        return write.last_event
     try:
         if ":" in typed:
             moment = dt.datetime.fromisoformat(typed)
@@ -58,18 +61,18 @@ def event_at(journal: Journal, as_of: Moment | None) -> int | None:
             f"{quoted(as_of)} is not an event or a time. Try 12, 2026-03-06 or 2026-03-06T14:30."
         ) from None
     if write is None:
-        raise InputError(f"Nothing had been recorded by {typed}. See when with: tracker events")
+        raise InputError(f"Nothing had been recorded by {typed}. See when with:{call('events')}")
     return write.last_event
 
 
 def day_of(journal: Journal, as_of: Moment) -> dt.date:
     """The local day of a moment that `event_at` has accepted."""
     typed = str(as_of).strip()
-    if typed.isdecimal():
-        typed = next(each for each in journal.writes() if each.last_event >= int(typed)).recorded
-    return (
-        dt.datetime.fromisoformat(typed).astimezone().date() if ":" in typed else parse.date(typed)
-    )
+    if typed.isdecimal() and (write := journal.write_holding(int(typed))):
+        typed = write.recorded
+    if ":" in typed:
+        return dt.datetime.fromisoformat(typed).astimezone().date()
+    return parse.date(typed)
 
 
 def matching(titles: Mapping[int, str], patterns: Sequence[str]) -> Set[int]:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from tracker.analysis.asking import ViewOptions, confidence_of, rescoped
-from tracker.analysis.event_log import EventLog, story
+from tracker.analysis.event_log import EventLog
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.scope import Scope
-from tracker.errors import LedgerError, Options
+from tracker.errors import LedgerError, Options, call
 from tracker.ledger.lookup import (
     Moment,
     all_names,
@@ -31,6 +31,8 @@ from tracker.model.terms import DEFAULT
 from tracker.store.database import Location, Notify
 from tracker.store.journal import Journal
 from tracker.store.location import database_at
+from tracker.store.sqlite import InMemory
+from tracker.views.event_rows import event_rows
 
 if TYPE_CHECKING:
     from tracker.analysis.comparison import Comparison
@@ -40,15 +42,19 @@ if TYPE_CHECKING:
     from tracker.store.integrity import Verified
 
 _DEFAULTS = {("level", "0.95"), ("confidence", "0.95")}
-_FIRST_STEPS = """Start one, or name yours with --db or TRACKER_DB:
-  tracker new lot-meridian --prior 2,2 --above 0.5
-  tracker log lot-meridian 14/20 12/20
-  tracker history lot-meridian"""
+_FIRST_STEPS = (
+    "Check where yours is (TRACKER_DB can name it), or start one:"
+    + call("new", "lot-meridian", prior="2,2", above=0.5)
+    + call("log", "lot-meridian", "14/20", "12/20")
+    + call("history", "lot-meridian")
+)
 
 
 class LedgerReader:
     def __init__(self, location: Location | None, notify: Notify) -> None:
-        self._database = database_at(location, notify)
+        self._database = (
+            InMemory(notify) if location == ":memory:" else database_at(location, notify)
+        )
 
     def __repr__(self) -> str:
         return f"<Ledger {self.location}>"
@@ -59,24 +65,33 @@ class LedgerReader:
         return self._database.label
 
     @contextmanager
+    def _journal(self) -> Iterator[Journal]:
+        """One consistent view of the ledger, which is empty if there is none yet."""
+        if not self._database.may_exist():
+            yield Journal(self._database, None)
+            return
+        with self._database.transaction(write=False) as link:
+            yield Journal(self._database, link)
+
+    @contextmanager
     def _reading(self) -> Iterator[Journal]:
-        with self._database.reading() as connection:
-            if connection is None:
+        with self._journal() as journal:
+            if journal.link is None:
                 raise LedgerError(f"There is no ledger yet at {self.location}. {_FIRST_STEPS}")
-            yield Journal(self._database, connection)
+            yield journal
 
     def names(self) -> list[str]:
         """The names of the lots; none if there is no ledger yet."""
-        with self._database.reading() as connection:
-            return sorted(all_names(Journal(self._database, connection)), key=names.key)
+        with self._journal() as journal:
+            return sorted(all_names(journal), key=names.key)
 
     @viewed_with_rivals
     def lot(self, name: str, *, as_of: Moment | None = None, **options: Unpack[ViewOptions]) -> Lot:
         """One lot, found by today's name in any letter case."""
         with self._reading() as journal:
             lot, scope = lot_named(journal, name), _scope_at(journal, as_of)
-            state = journal.state([lot.lot]).as_of(scope.as_of)
-        return Lot.from_state(state, lot, options, scope)
+            fold = journal.fold([lot.lot]).as_of(scope.as_of)
+        return Lot.from_fold(fold, lot, options, scope)
 
     @viewed
     def lots(
@@ -119,10 +134,10 @@ class LedgerReader:
         DEFAULT.changed(options)  # bad terms are refused even where there is no lot to try them on
         with self._reading() as journal:
             scope, sure = rescoped(_scope_at(journal, as_of), options), confidence_of(confidence)
-            state = journal.state().as_of(scope.as_of)
-        titles = {number: lot.name for number, lot in state.lots.items()}
+            fold = journal.fold().as_of(scope.as_of)
+        titles = {number: lot.name for number, lot in fold.lots.items()}
         numbers = sorted(matching(titles, patterns), key=lambda number: names.key(titles[number]))
-        stored = [state.lots[number].terms for number in numbers]
+        stored = [fold.lots[number].terms for number in numbers]
         changed = {
             text: terms.changed(options) for text, terms in {t.stored: t for t in stored}.items()
         }
@@ -132,13 +147,13 @@ class LedgerReader:
             batches = batches.take(np.isin(batches["lot"], numbers))
             return batches.with_columns(lot=lookup(np.array(numbers), batches["lot"]))
 
-        finished = under_terms(by_place(state.finished), terms)
+        finished = under_terms(by_place(fold.finished), terms)
         return Collection(
             ledger=self.location,
             names=[titles[number] for number in numbers],
             terms=terms,
             batches=finished.only("lot", "successes", "trials", "date").sorted_by("lot"),
-            open_trays=by_place(state.open_trays),
+            open_trays=by_place(fold.open_trays),
             scope=scope,
             confidence=sure,
         )
@@ -159,17 +174,17 @@ class LedgerReader:
     def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
         """The raw ledger, or one lot's part of it."""
         with self._reading() as journal:
-            state, writes = record_of(journal, lot, also=("day", "row"))
-            state = state.as_of(event_at(journal, as_of))
-        return EventLog(story(state, writes))
+            fold, writes = record_of(journal, lot, also=["row"])
+            fold = fold.as_of(event_at(journal, as_of))
+        return EventLog(event_rows(fold, writes))
 
     def export(self, lot: str | None = None) -> "Export":
         """The standing batches, as rows that `import_sheet` reads back."""
         from tracker.sheets.export import export
 
         with self._reading() as journal:
-            state, writes = record_of(journal, lot)
-        return export(state, writes)
+            fold, writes = record_of(journal, lot)
+        return export(fold, writes)
 
     @viewed_with_rivals
     def report(
@@ -184,11 +199,11 @@ class LedgerReader:
         with self._reading() as journal:
             lot, head = lot_named(journal, name), journal.head()
             scope = _scope_at(journal, as_of)
-            scope = replace(scope, as_of=scope.as_of or (head.last_event if head else None))
-            state, writes = journal.state([lot.lot]).as_of(scope.as_of), journal.writes(lot.lot)
-        asked = Lot.from_state(state, lot, options, scope)
+            scope = replace(scope, as_of=scope.as_of or head.last_event)
+            fold, writes = journal.fold([lot.lot]).as_of(scope.as_of), journal.writes(lot.lot)
+        asked = Lot.from_fold(fold, lot, options, scope)
         report = asked.report(confidence, on=asked.estimate.on)
-        log = EventLog(story(state, writes, routine=False))
+        log = EventLog(event_rows(fold, writes, routine=False))
         return replace(report, story=log, options=_pinned(report.evidence, options, confidence))
 
     def verify(self) -> "Verified":

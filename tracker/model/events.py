@@ -1,62 +1,68 @@
-"""What a ledger holds. An event carries the whole state of its lot or batch after it."""
+"""What a ledger holds. Each event carries the whole of its lot's settings, or of its batch."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
-import numpy as np
-
-from tracker.model.table import Row, Table, objects
+from tracker.model.batches import Batch
 from tracker.model.terms import Terms
 
-LOT_OPENED, LOT_CHANGED, WRITE_UNDONE = "lot_opened", "lot_changed", "write_undone"
 
+class Settings(NamedTuple):
+    """All that there is to a lot, apart from its batches."""
 
-class Kind(IntEnum):
-    """The types of batch event. The ledger stores their names; the numbers are free to change."""
-
-    batch_counted = 0
-    batch_amended = 1
-    tray_counted = 2
-    tray_amended = 3
-    batch_voided = 4
-    # These two note what a sheet's row says, where the batch keeps what was done to it by hand.
-    batch_matched = 5
-    tray_matched = 6
-
-
-KIND_NAMES = objects([kind.name for kind in Kind])
-FINISHED = (Kind.batch_counted, Kind.batch_amended)
-OPEN = (Kind.tray_counted, Kind.tray_amended)
-COUNTED = (Kind.batch_counted, Kind.tray_counted)
-AMENDED = (Kind.batch_amended, Kind.tray_amended)
-MATCHED = (Kind.batch_matched, Kind.tray_matched)
-
-BATCH_COLUMNS = {
-    "event": "i8",
-    "write": "i8",
-    "lot": "i8",
-    "type": "i1",
-    "batch": "i8",
-    "successes": "i8",
-    "trials": "i8",
-    "date": "M8[D]",
-    "tray": "O",
-    "note": "O",
-}
-SHEET_COLUMNS = {"day": "O", "row": "O", "looks": "O"}  # where an imported event came from
-
-
-class LotEvent(NamedTuple):
-    lot: int
-    type: str
+    lot: int  # a number, so that a new name changes nothing else
     name: str
     terms: Terms
     note: str | None = None
-    undoes: int | None = None
-    event: int = 0
-    write: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class LotOpened:
+    settings: Settings
+
+
+@dataclass(frozen=True, slots=True)
+class LotChanged:
+    settings: Settings
+
+
+@dataclass(frozen=True, slots=True)
+class WriteUndone:
+    """The events of `write` no longer count. Each lot that it touched gets one of these."""
+
+    settings: Settings
+    write: int
+
+
+@dataclass(frozen=True, slots=True)
+class BatchCounted:
+    """A new batch, or a further look at one."""
+
+    batch: Batch
+
+
+@dataclass(frozen=True, slots=True)
+class BatchAmended:
+    batch: Batch
+
+
+@dataclass(frozen=True, slots=True)
+class BatchVoided:
+    batch: Batch
+
+
+LotEvent = LotOpened | LotChanged | WriteUndone
+BatchEvent = BatchCounted | BatchAmended | BatchVoided
+Event = LotEvent | BatchEvent
+SomeEvent = TypeVar("SomeEvent", bound=Event, covariant=True)
+
+
+class Recorded(NamedTuple, Generic[SomeEvent]):
+    """An event at its place in the ledger."""
+
+    number: int
+    write: int
+    event: SomeEvent
 
 
 class Write(NamedTuple):
@@ -68,41 +74,13 @@ class Write(NamedTuple):
     recorded: str
     author: str
     command: str
-    why: str | None
-    retry_key: str | None
-    request: str | None
-    sheet: str | None
-    file: str | None
-    hash: str
-
-
-def batch_events(rows: Sequence[Row]) -> Table:
-    types = BATCH_COLUMNS | SHEET_COLUMNS
-    return Table(
-        **{
-            name: np.array([row.get(name, 0 if dtype == "i8" else None) for row in rows], dtype)
-            for name, dtype in types.items()
-        }
-    )
-
-
-@dataclass
-class Draft:
-    """The events that a request comes to, before they are numbered and stored."""
-
-    lots: list[LotEvent] = field(default_factory=list)
-    batches: Table = field(default_factory=lambda: batch_events([]))
+    why: str | None = None
+    retry_key: str | None = None
+    request: str | None = None  # what was asked under that key
     sheet: str | None = None
     file: str | None = None
+    layout: str | None = None  # how that sheet was read
+    hash: str = ""
 
-    def __len__(self) -> int:
-        return len(self.lots) + len(self.batches)
 
-    def number(self, write: int, first: int) -> None:
-        self.lots = [
-            LotEvent(*each[:-2], event, write) for event, each in enumerate(self.lots, first)
-        ]
-        events = np.arange(first + len(self.lots), first + len(self))
-        self.batches = self.batches.with_columns(
-            event=events, write=np.broadcast_to(write, len(events))
-        )
+LOT_EVENT_TYPES = {LotOpened: "lot_opened", LotChanged: "lot_changed", WriteUndone: "write_undone"}

@@ -1,94 +1,83 @@
-"""The fold: from events to the lots and batches that stand."""
+"""The fold: from recorded events to the lots and batches that stand.
 
-from dataclasses import dataclass
+Pass over the events of undone writes. Of the rest, the newest event of each lot and of each batch
+says what it is now.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tracker.errors import InputError
-from tracker.model import limits
-from tracker.model.events import (
-    AMENDED,
-    FINISHED,
-    MATCHED,
-    OPEN,
-    WRITE_UNDONE,
-    Draft,
-    Kind,
-    LotEvent,
-)
+from tracker.model.columns import Action, batch_keys, table_of
+from tracker.model.events import BatchEvent, Event, LotEvent, Recorded, Settings, WriteUndone
 from tracker.model.priors import Prior
-from tracker.model.table import Array, Table, firsts, lasts, sums
+from tracker.model.table import Array, Groups, Table
 
 
 @dataclass(frozen=True)
-class State:
-    """The events of some lots, each lot's in the order recorded, and what they come to.
+class Fold:
+    """The events of some lots, each lot's in the order recorded, and what they come to."""
 
-    Events of an undone write are passed over. Of the rest, the newest for each lot and for each
-    batch is its state.
-    """
+    lot_events: list[Recorded[LotEvent]] = field(default_factory=list)
+    batch_events: Table = field(default_factory=lambda: table_of([]))
 
-    lot_events: list[LotEvent]
-    batch_events: Table
+    def after(self, recorded: Sequence[Recorded[Event]]) -> "Fold":
+        of_lots: list[Any] = [each for each in recorded if isinstance(each.event, LotEvent)]
+        of_batches: list[Any] = [each for each in recorded if isinstance(each.event, BatchEvent)]
+        added = Table.joined(table_of([]), self.batch_events, table_of(of_batches))
+        return Fold(self.lot_events + of_lots, added)
 
-    def as_of(self, event: int | None) -> "State":
+    def as_of(self, event: int | None) -> "Fold":
         if event is None:
             return self
-        return State(
-            [each for each in self.lot_events if each.event <= event],
+        return Fold(
+            [each for each in self.lot_events if each.number <= event],
             self.batch_events.take(self.batch_events["event"] <= event),
         )
 
-    def after(self, draft: Draft) -> "State":
-        return State(self.lot_events + draft.lots, Table.joined(self.batch_events, draft.batches))
-
     @cached_property
     def undone(self) -> dict[int, int]:
-        """Each undone write, with the event that undid it."""
-        return {each.undoes: each.event for each in self.lot_events if each.undoes is not None}
+        """Each undone write, with the number of the event that undid it."""
+        undos = self.lot_events
+        return {e.write: number for number, _, e in undos if isinstance(e, WriteUndone)}
 
     @cached_property
-    def live_lot_events(self) -> list[LotEvent]:
-        undone = self.undone
-        return [e for e in self.lot_events if e.type != WRITE_UNDONE and e.write not in undone]
+    def live_lot_events(self) -> list[Recorded[LotEvent]]:
+        return [
+            each
+            for each in self.lot_events
+            if each.write not in self.undone and not isinstance(each.event, WriteUndone)
+        ]
 
     @cached_property
     def is_live(self) -> Array:
-        """Marks the batch events that are not undone."""
+        """Marks the batch events that have not been undone."""
         return ~np.isin(self.batch_events["write"], list(self.undone))
 
-    def live_batch_events(self, *columns: str) -> Table:
-        return self.batch_events.only(*columns).take(self.is_live)
-
     @cached_property
-    def lots(self) -> dict[int, LotEvent]:
-        return {event.lot: event for event in self.live_lot_events}
+    def lots(self) -> dict[int, Settings]:
+        return {event.settings.lot: event.settings for _, _, event in self.live_lot_events}
 
     @cached_property
     def batches(self) -> Table:
-        """The newest event of each batch, whether finished, open or void, by lot and number."""
-        return self._batches_now((*FINISHED, *OPEN, Kind.batch_voided))
-
-    @cached_property
-    def finished(self) -> Table:
-        return self._batches_now(FINISHED)
-
-    @cached_property
-    def open_trays(self) -> Table:
-        return self._batches_now(OPEN)
-
-    def _batches_now(self, kinds: tuple[Kind, ...]) -> Table:
+        """The newest event of each batch, void ones included, by lot and batch number."""
         events = self.batch_events
-        batches = events.take(self._newest[np.isin(events["type"][self._newest], kinds)])
-        amended = events.only("lot", "batch").take(self.is_live & np.isin(events["type"], AMENDED))
+        batches = newest(events, self.is_live & (events["action"] != Action.MATCHED))
+        amended = events.only("lot", "batch").take(
+            self.is_live & (events["action"] == Action.AMENDED)
+        )
         return batches.with_columns(amended=np.isin(batch_keys(batches), batch_keys(amended)))
 
     @cached_property
-    def _newest(self) -> Array:
-        return newest(
-            self.batch_events, self.is_live & ~np.isin(self.batch_events["type"], MATCHED)
-        )
+    def finished(self) -> Table:
+        return self.batches.take((self.batches["action"] != Action.VOIDED) & ~self.batches["open"])
+
+    @cached_property
+    def open_trays(self) -> Table:
+        return self.batches.take((self.batches["action"] != Action.VOIDED) & self.batches["open"])
 
     def last_batch_numbers(self, lots: Array) -> Array:
         """The highest number that each lot has given out. Undone ones are not given again."""
@@ -99,37 +88,20 @@ class State:
 
     def chosen_after_data(self, lot: int) -> tuple[set[Prior], set[Prior]]:
         """The lot's prior, and those of its rivals, that it did not have at its first count."""
-        counted = self.batch_events["event"][self.is_live & (self.batch_events["lot"] == lot)]
-        events = [each for each in self.live_lot_events if each.lot == lot]
-        early = [each.terms for each in events if not len(counted) or each.event < counted[0]]
-        then, now = early[-1], events[-1].terms
+        counts = self.batch_events["event"][self.is_live & (self.batch_events["lot"] == lot)]
+        first_count = counts[0] if len(counts) else np.inf
+        then = [
+            event.settings.terms
+            for number, _, event in self.live_lot_events
+            if event.settings.lot == lot and number < first_count
+        ][-1]
+        now = self.lots[lot].terms
         rivals = {rival for rival in now.rivals if isinstance(rival, Prior)}
         return {now.prior} - {then.prior}, rivals - {then.prior, *then.rivals}
 
-    def check_lot_limit(self, draft: Draft) -> None:
-        needed = ("write", "lot", "type", "batch", "trials")
-        events = Table.joined(self.batch_events.only(*needed), draft.batches)
-        if events["trials"].sum() > limits.LOT_TRIALS:  # or else no lot can be past it
-            batches = State(self.lot_events + draft.lots, events).batches
-            standing = np.isin(batches["type"], FINISHED + OPEN)
-            check_lot_trials(int(sums(batches["trials"] * standing, batches["lot"], 1).max()))
 
-
-def check_lot_trials(trials: int) -> None:
-    if trials > limits.LOT_TRIALS:
-        raise InputError(
-            f"That is past the limit of {limits.LOT_TRIALS:,} trials in a lot. Start another lot."
-        )
-
-
-def batch_keys(events: Table) -> Array:
-    """One number for each lot and batch."""
-    keys: Array = events["lot"] << 32 | events["batch"]
-    return keys
-
-
-def newest(events: Table, among: Array) -> Array:
-    """The place of each batch's newest event among those marked, by lot and batch number."""
+def newest(events: Table, among: Array) -> Table:
+    """Each batch's newest event among those marked, by lot and batch number."""
     keys = batch_keys(events)[among]
     order = np.argsort(keys, kind="stable")
-    return np.flatnonzero(among)[order[lasts(firsts(keys[order]))]]
+    return events.take(np.flatnonzero(among)[order][Groups(keys[order]).is_last])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 # Numbers and lone letters count off a series: lot-7 is no slip for lot-8, nor bed-a for bed-b.
 _SERIES = re.compile(r"\d+|(?<![^\W\d_])[^\W\d_](?![^\W\d_])")
@@ -16,6 +17,7 @@ def key(name: str) -> str:
     return unicodedata.normalize("NFC", name.casefold())
 
 
+@lru_cache(4096)
 def tray_key(label: str | None) -> str:
     """A tray is the same in any case or width, and as 01, 1 or 1.0. But 1.10 is not 1.1."""
     return _WHOLE.sub(lambda number: number[1], _loose(label)) if label else ""
@@ -27,7 +29,7 @@ def as_number(name: str) -> str:
     return number[1] + (number[2] or "") if number else name
 
 
-def slips(new: Sequence[str], known: Collection[str]) -> dict[str, str]:
+def near_misses(new: Sequence[str], known: Collection[str]) -> dict[str, str]:
     """The new names that are a keystroke or two from a known or earlier one, each with that one."""
     if len(new) + len(known) < 2:
         return {}

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from operator import mul
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -22,15 +23,13 @@ class Outcomes(NamedTuple):
         return ",".join(f"{name}={seeds}" for name, seeds in self._asdict().items() if seeds)
 
 
-OUTCOMES = Outcomes._fields
+OUTCOMES, NO_OUTCOMES = Outcomes._fields, Outcomes()
 OutcomesLike = str | Mapping[str, int] | Sequence[str]
 
 
 class Counting(Protocol):
     @property
-    def credit(self) -> tuple[str, ...]: ...
-    @property
-    def exclude(self) -> tuple[str, ...]: ...
+    def weights(self) -> tuple[tuple[bool, ...], tuple[bool, ...]]: ...
 
 
 def outcome(typed: object) -> str:
@@ -63,15 +62,25 @@ def _parts(typed: str | Iterable[str]) -> list[str]:
     return [part.strip() for part in joined.lower().split(",") if part.strip()]
 
 
+def as_counted(
+    successes: Any, trials: Any, rest: Sequence[Any], credited: Any, excluded: Any
+) -> tuple[Any, Any]:
+    """One count or columns of counts, given whether each outcome is credited, and excluded."""
+    return successes + sum(map(mul, rest, credited)), trials - sum(map(mul, rest, excluded))
+
+
 def under_terms(batches: Table, terms: Sequence[Counting]) -> Table:
     """The batches as their lots' terms count them. A batch's `lot` is a place in `terms`.
 
     A batch that has no seeds left once some are excluded says nothing, and is left out.
     """
-    if not any(each.credit or each.exclude for each in terms):
+    if not any(any(flags) for weights in {each.weights for each in terms} for flags in weights):
         return batches
-    successes, trials = batches["successes"].copy(), batches["trials"].copy()
-    for name in OUTCOMES:
-        successes += batches[name] * np.array([name in t.credit for t in terms])[batches["lot"]]
-        trials -= batches[name] * np.array([name in t.exclude for t in terms])[batches["lot"]]
+    credited, excluded = (
+        np.array(flags)[batches["lot"]].T for flags in zip(*(t.weights for t in terms), strict=True)
+    )
+    rest = [batches[name] for name in OUTCOMES]
+    successes, trials = as_counted(
+        batches["successes"], batches["trials"], rest, credited, excluded
+    )
     return batches.with_columns(successes=successes, trials=trials).take(trials > 0)

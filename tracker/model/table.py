@@ -29,7 +29,7 @@ class Table:
     def joined(cls, *tables: "Table") -> "Table":
         """One table under another, with the columns of the first."""
         names = tables[0].columns
-        return cls(**{name: np.concatenate([each[name] for each in tables]) for name in names})
+        return cls(**{name: _joined([each[name] for each in tables]) for name in names})
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -55,7 +55,13 @@ class Table:
             everything = True if which.dtype == bool else np.arange(len(which))
             if (which == everything).all():
                 return self
-        return Table(**{name: _picked(column, which) for name, column in self.columns.items()})
+        size = len(np.broadcast_to(False, len(self))[which])
+        return Table(
+            **{
+                name: np.broadcast_to(column[:1], size) if is_repeated(column) else column[which]
+                for name, column in self.columns.items()
+            }
+        )
 
     def sorted_by(self, *names: str) -> "Table":
         """Rows that tie keep their order. Missing dates come first."""
@@ -72,11 +78,14 @@ class Table:
         return (self.take(slice(start, start + BLOCK)) for start in range(0, len(self), BLOCK))
 
 
-def _picked(column: Array, which: Any) -> Array:
-    if is_repeated(column):  # one value repeated still needs no memory
-        return np.broadcast_to(column[:1], len(np.broadcast_to(False, len(column))[which]))
-    picked: Array = column[which]
-    return picked
+def _joined(parts: list[Array]) -> Array:
+    """A long column of one value still takes no memory, if the other parts hold the same."""
+    longest = max(parts, key=len)
+    if is_repeated(longest):
+        others = (part for part in parts if part is not longest and len(part))
+        if all(set(values(part)) == set(values(longest[:1])) for part in others):
+            return np.broadcast_to(longest[:1], sum(map(len, parts)))
+    return np.concatenate(parts)
 
 
 def objects(items: Sequence[Any]) -> Array:
@@ -88,16 +97,28 @@ def repeated(value: Any, times: int) -> Array:
     return np.broadcast_to(objects([value]), times)
 
 
+def unfilled(kind: str, size: int) -> Array:
+    """A column that nothing was entered in: missing throughout, or for counts zero."""
+    return np.broadcast_to(np.array([0 if np.dtype(kind).kind in "ib" else None], kind), size)
+
+
 def is_repeated(column: Array) -> bool:
     return column.strides == (0,) and len(column) > 1
 
 
 def is_present(column: Array) -> Array:
-    return ~np.isnat(column) if column.dtype.kind == "M" else np.not_equal(column, objects([None]))
+    if is_repeated(column):
+        return np.full(len(column), is_present(column[:1])[0])
+    if column.dtype.kind in "OT":
+        present: Array = np.not_equal(column, np.array([None], column.dtype))
+        return present
+    return ~np.isnan(column)
 
 
 def values(column: Array) -> list[Any]:
     """A column as Python values."""
+    if is_repeated(column):
+        return values(column[:1]) * len(column)
     if column.dtype.kind == "f" and (missing := np.isnan(column)).any():
         column = np.where(missing, objects([None]), column)
     return list(column.tolist())
@@ -136,6 +157,12 @@ class Groups:
         numbers: Array = np.cumsum(self.is_first) - 1
         return numbers
 
+    @property
+    def rank(self) -> Array:
+        """For each row, how many rows of its group come before it."""
+        ranks: Array = np.arange(len(self.is_first)) - self.spread(np.flatnonzero(self.is_first))
+        return ranks
+
     def spread(self, per_group: Array) -> Array:
         """Gives each row its group's value."""
         values: Array = per_group[self.number]
@@ -160,27 +187,6 @@ def lookup(keys: Array, wanted: Array) -> Array:
     order = np.argsort(keys, kind="stable")
     places: Array = order[np.searchsorted(keys[order], wanted)]
     return places
-
-
-def firsts(*keys: Array) -> Array:
-    """Marks each row that starts a run of equal keys."""
-    marks = np.zeros(len(keys[0]), bool)
-    marks[:1] = True
-    for key in keys:
-        marks[1:] |= key[1:] != key[:-1]
-    return marks
-
-
-def lasts(starts: Array) -> Array:
-    """Marks each row that ends one of the runs whose `starts` are marked."""
-    return np.roll(starts, -1)
-
-
-def running(column: Array, starts: Array) -> Array:
-    """A running sum that begins anew at each of the marked `starts`."""
-    sums = np.cumsum(column, dtype=np.int64)
-    before: Array = (sums[starts] - column[starts])[np.cumsum(starts) - 1]
-    return sums - before
 
 
 def sums(column: Array, groups: Array, size: int) -> Array:

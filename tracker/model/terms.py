@@ -76,6 +76,12 @@ class Terms:
         is_good_seed = self.counted == "seeds" and not (self.target and self.target.side == "below")
         return self.storage or ("unknown" if is_good_seed else "none")
 
+    @cached_property
+    def weights(self) -> tuple[tuple[bool, ...], tuple[bool, ...]]:
+        """For each outcome in turn: whether it is credited; and whether it is excluded."""
+        names = outcomes.OUTCOMES
+        return tuple(n in self.credit for n in names), tuple(n in self.exclude for n in names)
+
     def changed(self, given: TermOptions) -> "Terms":
         """These terms, with whichever are given in their place."""
         terms = self

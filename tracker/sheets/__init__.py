@@ -1,1 +1,5 @@
-"""From a file to cells, from cells to trays, from trays to events. Knows no database."""
+"""Importing a spreadsheet, in two halves. Neither knows a database.
+
+Reading (`sheet.py`) goes from a file to a grid of cells, to typed rows, to trays.
+Comparing (`plan.py`) holds those trays against the ledger, and gives the events to store.
+"""

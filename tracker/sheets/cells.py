@@ -1,15 +1,22 @@
 """What a cell says: each gives a value, None for a blank, or an InputError with the cause."""
 
+import math
 import re
 import unicodedata
 from decimal import Decimal
 
-from tracker.errors import InputError, quoted
+from tracker.errors import Choice, InputError, option, quoted
 from tracker.model import parse
 
 _BLANKS = {"", "na", "n/a", "#n/a", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "?"}
+_BLANKS |= {"nd", "n.d.", "n.d", "n/d", "0/0"}
+UNCALCULATED = "#UNCALCULATED!"  # stands for a workbook's formula that has no value
+_is_an_error = re.compile(r"#(?:N/A|[A-Z/0_¡¿]+[!?])|#{3,}|Err:\d+").fullmatch
+_is_a_ditto = re.compile(r"""(?i)[-,;|\s]*["”“„〃'’]+[-,;|\s]*|[,;|]|ditto|idem|do\.""").fullmatch
+_is_a_rounded_number = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d").fullmatch
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_SEED = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
+_SEED = dict.fromkeys(("true", "yes", "y", "pass", "passed"), 1)
+_SEED |= dict.fromkeys(("false", "no", "n", "fail", "failed"), 0)
 
 
 def is_blank(text: str) -> bool:
@@ -26,14 +33,27 @@ def unescape_formula(text: str) -> str:
 
 
 def label(text: str) -> str | None:
+    if _is_an_error(text):
+        raise InputError(f"{quoted(text)} is a spreadsheet's error, not a name. Type the name")
+    if _is_a_ditto(text):
+        raise InputError(f"{quoted(text)} is a ditto mark. Write the name out")
+    if _is_a_rounded_number(text):
+        raise InputError(
+            f"{quoted(text)} is a long number that has lost digits. Format the column as text, "
+            "and enter it again"
+        )
     return parse.label(unescape_formula(text), "the name")
 
 
 def tray(text: str) -> str | None:
-    return None if text == "NA" else label(text)  # R's blank; a lot may really be called so
+    return (
+        None if text in ("NA", "#N/A") else label(text)
+    )  # R's blank; a lot may really be called so
 
 
 def note(text: str) -> str | None:
+    if text == UNCALCULATED:
+        return None
     return parse.text(unescape_formula(text).replace("\r\n", "\n"), "the note")
 
 
@@ -42,12 +62,13 @@ def whole(text: str, decimal: str | None = None) -> int | None:
         return None
     spelled = unicodedata.normalize("NFKC", text).lstrip("'")
     if spelled.endswith("%"):
-        raise InputError(f"{quoted(text)} is a percentage, not a count. Use --percent and --sown")
+        raise InputError(f"{quoted(text)} is a percentage, not a count. Use {option('percent')}")
     readings = {number(spelled, mark) for mark in decimal or ".,"} - {None}
     if len(readings) > 1:
         raise InputError(
-            f"{quoted(text)} may be thousands or a decimal. Name the decimal mark: "
-            "--decimal . or --decimal ,"
+            f"{quoted(text)} may be thousands or a decimal",
+            Choice("the decimal mark is a point", {"decimal": "."}),
+            Choice("the decimal mark is a comma", {"decimal": ","}),
         )
     value = readings.pop() if readings else None
     if value is None or value != value.to_integral_value():
@@ -61,16 +82,20 @@ def seed(text: str) -> int | None:
     """Whether one seed germinated."""
     if (value := _SEED[text.lower()] if text.lower() in _SEED else whole(text)) in (0, 1, None):
         return value
-    raise InputError(f"{quoted(text)} is not 0 or 1, and --sown 1 means a row for each seed")
+    raise InputError(
+        f"{quoted(text)} is not 0 or 1, and {option('sown', 1)} means a row for each seed"
+    )
 
 
-def day(text: str) -> int | None:
-    """A day's number, as in 7, D7 or "day 7"."""
+def day(text: str) -> float | None:
+    """A day's number, as in 7, 0.5, D7 or "day 7". Inf is for the seeds that never came up."""
+    if text.lower() in ("inf", "+inf", "infinity", "∞"):
+        return math.inf
     if is_blank(text):
         return None
-    if found := re.fullmatch(r"[^\d-]*(\d{1,6})(?:[.,]0+)?\D*", text):
-        return int(found[1])
-    raise InputError(f"{quoted(text)} is not a day's number. For dates, use --date")
+    if found := re.fullmatch(r"[^\d-]*?((?:\d{1,6}|^)[.,]\d+|\d{1,6})\D*", text):
+        return float(found[1].replace(",", "."))
+    raise InputError(f"{quoted(text)} is not a day's number. For dates, use {option('date')}")
 
 
 def share(text: str, out_of: int) -> tuple[float, float] | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
-from tracker.errors import InputError, quoted
+from tracker.errors import Choice, InputError, option, quoted
 from tracker.model import parse
 from tracker.sheets.cells import is_blank
 
@@ -30,6 +30,11 @@ _ORDERS = {
     "%m %d": ("%m %d %Y", "%m %d %y"),
     "%y": ("%y %m %d",),
 }
+_MEANINGS = {
+    "%d %m": "the day comes first",
+    "%m %d": "the month comes first",
+    "%y": "the year comes first",
+}
 _SERIAL_ZERO = dt.date(1899, 12, 30)  # as spreadsheets count days
 
 
@@ -46,13 +51,25 @@ def date_reader(texts: Sequence[str], date_format: str | None) -> Callable[[str]
             break
         for text, one, two in zip(days, readings[best], readings[other], strict=True):
             if one != two:
-                formats = [_spelled(text, order) for order in (best, other)]
                 cause = f"could be {one} or {two}" if one and two else "does not fit the others"
                 raise InputError(
-                    f"The date {quoted(text)} {cause}. Say which is meant: "
-                    f"--date-format '{formats[0]}' or --date-format '{formats[1]}'"
+                    f"The date {quoted(text)} {cause}.",
+                    *(
+                        Choice(_MEANINGS[order], {"date_format": _spelled(text, order)})
+                        for order in (best, other)
+                    ),
                 )
     return partial(_by_order, best)
+
+
+def is_date(text: str) -> bool:
+    """Whether it is a date in any order of day and month."""
+    return any(_guess(_TIME.sub("", text), order) for order in _ORDERS)
+
+
+def is_serial(text: str) -> bool:
+    """Whether it is a date as a spreadsheet counts it, in days."""
+    return bool(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d+)?", text))
 
 
 def _spelled(text: str, order: str) -> str:
@@ -66,7 +83,8 @@ def _by_order(order: str, text: str) -> dt.date | None:
     if date := _guess(_TIME.sub("", text), order):
         return parse.date_counted(date)
     raise InputError(
-        f"{quoted(text)} is not a date like the others. Write 2026-03-06, or give --date-format"
+        f"{quoted(text)} is not a date like the others. Write 2026-03-06, or give "
+        + option("date_format")
     )
 
 
@@ -77,16 +95,17 @@ def _by_format(date_format: str, text: str) -> dt.date | None:
         # A workbook's own dates arrive in ISO form, however they were shown.
         if date := _first_fit(spelled, (date_format, "%Y-%m-%d")):
             return parse.date_counted(date)
-    raise InputError(f"{quoted(text)} does not fit --date-format {quoted(date_format)}")
+    raise InputError(f"{quoted(text)} does not fit {option('date_format', date_format)}")
 
 
 @lru_cache(100_000)
 def _guess(text: str, order: str) -> dt.date | None:
     with suppress(ValueError):
         return dt.date.fromisoformat(text)
-    if number := re.fullmatch(r"([12]\d{3})(?:[.,]0+)?|([2-5]\d{4})(?:[.,]\d+)?", text):
-        year, serial = number.groups()
-        return dt.date(int(year), 1, 1) if year else _SERIAL_ZERO + dt.timedelta(int(serial))
+    if re.fullmatch(r"[12]\d{3}(?:[.,]0+)?", text):
+        return dt.date(int(text[:4]), 1, 1)
+    if is_serial(text):
+        return _SERIAL_ZERO + dt.timedelta(int(text[:5]))
     spaced = " ".join(re.findall(r"\d+|[A-Za-z]+", _FILLER.sub("", text)))
     return _first_fit(spaced, _CERTAIN + _ORDERS[order])
 

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from tracker.model.columns import batch_keys
 from tracker.model.events import Write
-from tracker.model.fold import State, batch_keys
-from tracker.model.table import Array, Table, objects
+from tracker.model.fold import Fold
+from tracker.model.outcomes import OUTCOMES
+from tracker.model.table import Array, Table, is_present, lookup, objects
 from tracker.result import Result
-from tracker.sheets.grid import Faults
+from tracker.sheets.faults import Faults
 from tracker.sheets.layout import EXPORT_ID
-from tracker.sheets.sheet import Sheet
 
 _ID = re.compile(r"(t[0-9a-f]{10}):(\d{1,15})")
 
@@ -29,22 +30,23 @@ def _stamp(write: Write) -> str:
     return f"t{write.hash[:10]}"
 
 
-def export(state: State, writes: Sequence[Write]) -> Export:
-    batches = state.finished
-    stamps = {write.write: _stamp(write) for write in writes}
+def export(fold: Fold, writes: Sequence[Write]) -> Export:
+    """The counts as they were made, whatever their lots credit or exclude."""
+    batches, stamps = fold.finished, {write.write: _stamp(write) for write in writes}
     events = zip(batches["write"].tolist(), batches["event"].tolist(), strict=True)
-    lots = sorted(state.lots)
+    lots = lookup(np.array(list(fold.lots), np.int64), batches["lot"])
+    in_use = [name for name in OUTCOMES if batches[name].any()]
+    in_use += ["sown_on"] * bool(is_present(batches["sown_on"]).any())
     return Export(
         Table(
             batch=batches["batch"],
-            lot=objects([state.lots[lot].name for lot in lots])[
-                np.searchsorted(lots, batches["lot"])
-            ],
+            lot=objects([lot.name for lot in fold.lots.values()])[lots],
             date=batches["date"],
             tray=batches["tray"],
             germinated=batches["successes"],
             sown=batches["trials"],
             note=batches["note"],
+            **batches.only(*in_use).columns,
             **{EXPORT_ID: objects([f"{stamps[write]}:{event}" for write, event in events])},
         )
     )
@@ -53,32 +55,30 @@ def export(state: State, writes: Sequence[Write]) -> Export:
 def events_exported(trays: Table, writes: Sequence[Write]) -> Array:
     """For each row, the event of this ledger that it was exported from, or 0."""
     stamps = set(map(_stamp, writes))
-    found = map(_ID.fullmatch, trays["export_id"])
+    found = (_ID.fullmatch(text or "") for text in trays["export_id"])
     return np.fromiter((int(id[2]) if id and id[1] in stamps else 0 for id in found), np.int64)
 
 
-def without_own_rows(sheet: Sheet, exported_from: Array, state: State) -> Sheet:
-    """Sets aside the rows of an export whose batches the ledger still has."""
-    trays = sheet.trays
-    events = state.batch_events
-    order = np.argsort(events["event"])
-    places = np.searchsorted(events["event"], exported_from, sorter=order).clip(0, len(order) - 1)
-    events = events.take(order[places])
-    held: Array = (events["event"] == exported_from) & np.isin(
-        batch_keys(events), batch_keys(state.batches)
-    )
-    changed = (events["successes"] != trays["successes"]) | (events["trials"] != trays["trials"])
-    copied = np.ones(len(trays), bool)
-    copied[np.unique(exported_from, return_index=True)[1]] = False
-    faults = Faults()
+def without_own_rows(
+    trays: Table, exported_from: Array, fold: Fold, faults: Faults
+) -> tuple[Table, Array]:
+    """Sets aside the rows of an export whose batches the ledger has, and gives their keys."""
+    events = fold.batch_events
+    events = events.take(np.isin(batch_keys(events), batch_keys(fold.batches)))
+    is_own = np.isin(exported_from, events["event"])
+    rows, events = trays.take(is_own), events.take(lookup(events["event"], exported_from[is_own]))
+    counts = ["successes", "trials", *(name for name in OUTCOMES if rows[name].any())]
+    is_edited = np.any([rows[name] != events[name] for name in counts], axis=0)
+    is_copy = np.ones(len(rows), bool)
+    is_copy[np.unique(events["event"], return_index=True)[1]] = False
     faults.add(
-        trays["row"],
-        held & (changed | copied),
+        rows["row"],
+        is_edited | is_copy,
         lambda at: (
             f"was exported once, as batch {events['batch'][at]}, {events['successes'][at]}/"
-            f"{events['trials'][at]}. Correct that with tracker amend or, for new seeds, "
+            f"{events['trials'][at]}. Correct that with amend or, for new seeds, "
             f"clear its {EXPORT_ID}"
         ),
     )
-    faults.report()
-    return replace(sheet, trays=trays.take(~held), exported=batch_keys(events)[held])
+    faults.report(trays["row"])
+    return trays.take(~is_own), batch_keys(events)

@@ -3,29 +3,33 @@
 import datetime as dt
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tracker.errors import InputError, listed, plural
+from tracker.errors import InputError
 from tracker.model import limits
 from tracker.model.table import Array
+from tracker.sheets.cells import UNCALCULATED
 
 Progress = Callable[[str], None]
 Rows = Iterator[Sequence[Any]]
 _UNHEADED_COLUMNS = 50
 
 
-class Reading(NamedTuple):
+class Tab(NamedTuple):
     """One tab of a workbook, or a text file under one separator."""
 
     rows: Callable[[], Rows]
     length: int
-    tab: str | None = None  # only where a workbook has several
-    encoding: str | None = None  # only for text
+    name: str | None = None  # only where a workbook has several
+    encoding: str | None = None
+    separator: str | None = None
     merged: Sequence[tuple[int, int, int]] = ()  # cells merged downward: column, first and last row
+    counts_from_1904: bool = False
+    hidden_tabs: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,69 +44,51 @@ class Column:
     def text(self, place: int) -> str:
         return str(self.texts[self.codes[place]])
 
+    def take(self, kept: Array) -> "Column":
+        used, codes = np.unique(self.codes[kept], return_inverse=True)
+        return Column(self.heading, [self.texts[c] for c in used.tolist()], codes.astype(np.int32))
+
 
 @dataclass(frozen=True)
 class Grid:
+    tab: Tab
+    title: list[list[str]]  # the rows above the header
+    width: int  # of the header; columns past it have no heading
     columns: list[Column]
     rows: Array  # numbered as a spreadsheet shows them
-    width: int  # of the header; columns past it have no heading
 
     @property
     def headings(self) -> list[str]:
         return [column.heading for column in self.columns]
-
-    def fill_down(self, merged: Iterable[tuple[int, int, int]]) -> None:
-        """Gives each row of a merged cell its value."""
-        for place, first, last in merged:
-            start, end = np.searchsorted(self.rows, [first, last + 1])
-            if start < end and self.rows[start] == first:
-                self.columns[place].codes[start:end] = self.columns[place].codes[start]
 
     def without(self, mask: Array) -> "Grid":
         if mask.all():
             raise InputError("The sheet has a header but no rows of counts under it.")
         if not mask.any():
             return self
-        columns = []
-        for column in self.columns:
-            used = np.bincount(column.codes[~mask], minlength=len(column.texts)) > 0
-            codes = (np.cumsum(used, dtype=np.int32) - 1)[column.codes[~mask]]
-            columns.append(Column(column.heading, [*itertools.compress(column.texts, used)], codes))
-        return replace(self, columns=columns, rows=self.rows[~mask])
+        return replace(self, columns=[c.take(~mask) for c in self.columns], rows=self.rows[~mask])
+
+    def filled_down(self, places: Sequence[int]) -> "Grid":
+        """In these columns, each row of a merged cell has that cell's value."""
+        columns = list(self.columns)
+        for place in {cell[0] for cell in self.tab.merged} & set(places):
+            codes = columns[place].codes.copy()
+            for _, first, last in (cell for cell in self.tab.merged if cell[0] == place):
+                start, end = np.searchsorted(self.rows, [first, last + 1])
+                if start < end and self.rows[start] == first:
+                    codes[start:end] = codes[start]
+            columns[place] = replace(columns[place], codes=codes)
+        return replace(self, columns=columns)
 
 
-@dataclass
-class Faults:
-    """Bad rows, gathered so that they can be reported together."""
-
-    reasons: dict[int, str] = field(default_factory=dict)
-    rows: set[int] = field(default_factory=set)
-
-    def add(self, rows: Array, bad: Array, reason: Callable[[int], str]) -> None:
-        places = np.flatnonzero(bad)
-        for place in places[np.argsort(rows[places], kind="stable")[:50]].tolist():
-            if int(rows[place]) not in self.rows:
-                self.reasons.setdefault(int(rows[place]), reason(place))
-        self.rows.update(rows[places].tolist())
-
-    def report(self) -> None:
-        if self.rows:
-            lines = [f"row {row}: {reason}" for row, reason in sorted(self.reasons.items())]
-            raise InputError(
-                f"Nothing was imported, because of {plural(len(self.rows), 'row')}:"
-                + listed(lines, len(self.rows), most=50)
-            )
-
-
-def read_grid(reading: Reading, header_place: int, progress: Progress) -> Grid:
-    if reading.length - header_place - 1 > limits.IMPORT_ROWS:
+def read_grid(tab: Tab, title: list[list[str]], progress: Progress) -> Grid:
+    if tab.length - len(title) - 1 > limits.IMPORT_ROWS:
         raise InputError(
             f"The sheet is past the limit of {limits.IMPORT_ROWS:,} rows in an import. Split it."
         )
-    rows: Rows = itertools.islice(reading.rows(), header_place, None)
+    rows: Rows = itertools.islice(tab.rows(), len(title), None)
     headings = [cell_text(cell) for cell in next(rows)]
-    last = max(place for place, heading in enumerate(headings) if heading)
-    width = last + _UNHEADED_COLUMNS
+    width = max(place for place, heading in enumerate(headings) if heading) + _UNHEADED_COLUMNS
     is_rectangle = len(headings) > width  # as a workbook with a stray cell far to the right is
     del headings[width:]
     seen: list[defaultdict[Any, int]] = []
@@ -121,17 +107,17 @@ def read_grid(reading: Reading, header_place: int, progress: Progress) -> Grid:
                 codes.append([np.zeros(size, np.int32)])
             codes[place].append(np.fromiter(map(seen[place].__getitem__, cells), np.int32)[:-1])
         size += len(block) - 1
-        progress(f"Reading row {size:,} of about {reading.length:,}")
+        progress(f"Reading row {size:,} of about {tab.length:,}")
     columns = [
         Column(heading, list(map(cell_text, seen.pop(0))), np.concatenate(codes.pop(0)))
         for heading in (headings + [""] * len(seen))[: len(seen)]
     ]
-    grid = Grid(columns, np.arange(size) + header_place + 2, len(headings))
-    empty, header_again = np.ones(size, bool), np.ones(size, bool)
+    empty = np.ones(size, bool)
     for column in columns:
-        empty &= ~column.where(bool)
-        header_again &= column.where(column.heading.__eq__)
-    return grid.without(empty | header_again)
+        empty &= column.where(("", UNCALCULATED).__contains__)
+    numbers = np.arange(size, dtype=np.int32) + len(title) + 2
+    spent = tab._replace(rows=lambda: iter(()))  # which lets go of the file's bytes
+    return Grid(spent, title, len(headings), columns, numbers).without(empty)
 
 
 def cell_text(cell: Any) -> str:

@@ -1,105 +1,156 @@
-"""An import as a whole: its new lots, its events, and the summary of both."""
+"""An import as a whole: its lots, its events, and the summary of both."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from tracker.model import lots as lot_rules
-from tracker.model import names
-from tracker.model.events import LOT_OPENED, Draft, LotEvent
-from tracker.model.fold import State
-from tracker.model.table import Array, Table, objects, sums
+from tracker.errors import Options
+from tracker.model import limits, names
+from tracker.model.columns import Action
+from tracker.model.events import LotOpened, Settings
+from tracker.model.fold import Fold, newest
+from tracker.model.rules.lots import case_clash
+from tracker.model.state import check_lot_trials
+from tracker.model.table import Array, Table, is_present, objects, sums
 from tracker.model.terms import Terms
 from tracker.result import Result
-from tracker.sheets.known import Known, lot_numbers, recognised
-from tracker.sheets.merging import merge
-from tracker.sheets.pairing import Pairing
+from tracker.sheets.layout import Answers
+from tracker.sheets.memory import KnownSheet
+from tracker.sheets.merge import Merge
 from tracker.sheets.sheet import Sheet
 
 
 @dataclass(frozen=True)
 class ImportSummary(Result):
-    """What an import stored or, in a dry run, would store."""
+    """What an import stored or, in a dry run, would store. The numbers count batches."""
 
     rows_field = "lots"
 
     source: str
     known: bool
     dry_run: bool
+    options: Options  # how the sheet was read
     columns: dict[str, list[str]]
     encoding: str | None
     lots: Table  # as the sheet has them
-    added: int
-    unchanged: int
-    moved_on: int
-    corrected: int
-    voided: int
-    known_elsewhere: int
-    exported_rows: int
-    changed_since: int  # rows whose batches have since been changed by hand or by another sheet
-    finished_at_last_look: int
     totals_rows: Array
     blank_rows: Array
-    terms: Terms = field(repr=False)
+    skipped_rows: Array
+    finished_at_last_look: int
+    exported_rows: int
+    terms: Terms = field(repr=False)  # of the new lots
+    answers: Answers = field(repr=False)
+    has_undated_rows: bool = field(repr=False)
+    tab: str | None = None
+    added: int = 0
+    unchanged: int = 0
+    moved_on: int = 0
+    corrected: int = 0
+    voided: int = 0
+    kept: int = 0  # their rows have gone, but the bench or another sheet has them too
+    known_elsewhere: int = 0
+    changed_since: int = 0  # by hand or by another sheet, since this one was last imported
+    remembered: bool = False  # some of the options are those of the last import
     close_names: dict[str, str] = field(default_factory=dict)
 
 
-def plan(
-    sheet: Sheet, state: State, found: list[Known], terms: Terms, next_lot: int, imports: set[int]
-) -> tuple[Draft, ImportSummary]:
-    known = recognised(found, sheet.layout.source)
-    others = [
-        each for each in found if each is not known and (each.is_proven or each.holds_the_file)
-    ]
-    name = known.name if known else sheet.layout.source or sheet.file or f"rows {len(imports) + 1}"
+class Plan(NamedTuple):
+    opened: list[LotOpened]
+    batch_events: Table
+    summary: ImportSummary
 
-    trays, numbers = sheet.trays, known.lots if known else lot_numbers(sheet, state)
-    used = np.bincount(trays["lot"], minlength=len(numbers)) > 0
-    fresh = np.flatnonzero(used & (numbers < 1))
-    new_names = [sheet.lots[place] for place in fresh.tolist()]
+
+class Context(NamedTuple):
+    """What an import needs to know of the ledger."""
+
+    fold: Fold
+    sheet: KnownSheet
+    all_sheets: list[KnownSheet]
+    next_lot: int
+    exported: Array  # the keys of the batches whose rows were set aside, as this ledger's export
+
+
+def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
+    fold, trays = ledger.fold, sheet.trays
+    used = np.bincount(trays["lot"], minlength=len(sheet.lots)) > 0
+    numbers = _lot_numbers(sheet, ledger)
+    is_new = used & (numbers == 0)
+    numbers[is_new] = ledger.next_lot + np.arange(is_new.sum())
+    new_lots = [Settings(int(numbers[at]), sheet.lots[at], terms) for at in np.flatnonzero(is_new)]
     if not sheet.layout.keep_case:
-        _check_case(new_names, state)
-    opened = [LotEvent(lot, LOT_OPENED, new, terms) for lot, new in enumerate(new_names, next_lot)]
-    final = numbers.copy()
-    final[fresh] = next_lot + np.arange(len(fresh))
+        _check_case(new_lots, fold.lots.values())
+    lot_names = {lot.lot: lot.name for lot in (*fold.lots.values(), *new_lots)}
 
-    pairing = known.pairing if known else Pairing(trays.with_columns(lot=numbers[trays["lot"]]))
-    lot = pairing.added["lot"]
-    pairing.added = pairing.added.with_columns(lot=np.where(lot < 1, final[(-lot).clip(0)], lot))
-    events, tally = merge(sheet, state, pairing, known, others, imports)
+    numbered = replace(sheet, trays=trays.with_columns(lot=numbers[trays["lot"]]))
+    merge = Merge(
+        numbered, answers, fold, ledger.sheet, ledger.all_sheets, lot_names, ledger.exported
+    )
+    events = merge.events()
+    _check_limit(fold, events)
+
+    done = ~trays["open"]
+    lots = Table(
+        lot=objects([lot_names.get(number) for number in numbers.tolist()]),
+        new=is_new,
+        batches=sums(done, trays["lot"], len(numbers)),
+        successes=sums(trays["successes"] * done, trays["lot"], len(numbers)),
+        trials=sums(trays["trials"] * done, trays["lot"], len(numbers)),
+        open_trays=sums(trays["open"], trays["lot"], len(numbers)),
+    )
     summary = ImportSummary(
-        source=name,
-        known=known is not None,
-        dry_run=sheet.layout.dry_run,
+        source=ledger.sheet.name,
+        known=bool(ledger.sheet.writes),
+        dry_run=answers.dry_run,
+        options=sheet.layout.options,
         columns=sheet.columns,
-        encoding=sheet.encoding,
-        lots=_lots(sheet, state, numbers).take(used),
-        exported_rows=len(sheet.exported),
-        changed_since=int((known.rows["touched"] > 0).sum()) if known else 0,
-        finished_at_last_look=int((~trays["open"]).sum()) if sheet.layout.has_looks else 0,
-        totals_rows=sheet.totals_rows,
-        blank_rows=sheet.blank_rows,
+        encoding=sheet.tab.encoding,
+        tab=sheet.tab.name,
+        lots=lots.take(used),
+        totals_rows=sheet.passed_over["totals"],
+        blank_rows=sheet.passed_over["blank"],
+        skipped_rows=sheet.passed_over["skipped"],
+        finished_at_last_look=int(done.sum()) if sheet.layout.has_looks else 0,
+        exported_rows=len(ledger.exported),
         terms=terms,
-        **tally,  # type: ignore[arg-type]
+        answers=answers,
+        has_undated_rows=not is_present(trays["date"]).all(),
     )
-    return Draft(opened, events, name, sheet.file), summary
+    tally: Options = dict(merge.tally)
+    return Plan(list(map(LotOpened, new_lots)), events, replace(summary, **tally))
 
 
-def _lots(sheet: Sheet, state: State, numbers: Array) -> Table:
-    trays, size, done = sheet.trays, len(numbers), ~sheet.trays["open"]
-    held = zip(map(state.lots.get, numbers.tolist()), sheet.lots, strict=True)
-    return Table(
-        lot=objects([lot.name if lot else typed for lot, typed in held]),
-        new=numbers < 1,
-        batches=sums(done, trays["lot"], size),
-        successes=sums(trays["successes"] * done, trays["lot"], size),
-        trials=sums(trays["trials"] * done, trays["lot"], size),
-        open_trays=sums(trays["open"], trays["lot"], size),
-    )
+def _lot_numbers(sheet: Sheet, ledger: Context) -> Array:
+    """Each lot's number in the ledger, or 0 for one that is new.
+
+    A sheet's own lots answer to every name that they have had, so that a rename survives. They also
+    answer to the number that a spreadsheet makes of their name, and the reverse.
+    """
+    fold, events = ledger.fold, ledger.fold.batch_events
+    own = set(np.unique(events["lot"][np.isin(events["write"], ledger.sheet.all_writes)]).tolist())
+    ever = (each.event.settings for each in fold.live_lot_events)
+    former = {lot.name: lot.lot for lot in ever if lot.lot in own}
+    numbers = {lot.name: lot.lot for lot in fold.lots.values()}
+    numbers |= former | {fold.lots[lot].name: lot for lot in own}
+    unclaimed = own - {numbers.get(name) for name in sheet.lots}
+    alike = {names.as_number(name): lot for name, lot in former.items() if lot in unclaimed}
+    found = (numbers.get(n) or (alike and alike.get(names.as_number(n))) for n in sheet.lots)
+    return np.array([number or 0 for number in found], np.int64)
 
 
-def _check_case(new_names: list[str], state: State) -> None:
-    taken = {names.key(lot.name): lot.name for lot in state.lots.values()}
-    for name in new_names:
-        if (other := taken.setdefault(names.key(name), name)) != name:
-            raise lot_rules.case_clash(name, other)
+def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:
+    taken = {names.key(lot.name): lot.name for lot in existing} if new else {}
+    for lot in new:
+        if (other := taken.setdefault(names.key(lot.name), lot.name)) != lot.name:
+            raise case_clash(lot.name, other)
+
+
+def _check_limit(fold: Fold, events: Table) -> None:
+    if fold.batch_events["trials"].sum() + events["trials"].sum() > limits.LOT_TRIALS:
+        both = Table.joined(
+            events.only("lot", "batch", "action", "trials").take(slice(0)), fold.batches, events
+        )
+        batches = newest(both, both["action"] != Action.MATCHED)
+        standing = batches["trials"] * (batches["action"] != Action.VOIDED)
+        check_lot_trials(int(sums(standing, batches["lot"], 1).max()))

@@ -1,66 +1,130 @@
-"""Where the headings are unknown: what the columns hold, and a command to try next."""
+"""Where the headings are unknown: readings to choose from, each tried before it is offered."""
 
-import os
+import itertools
 import re
+from collections.abc import Iterator
 
-from tracker.errors import InputError, command, flags, listed, quoted
-from tracker.sheets.files import Source
-from tracker.sheets.grid import Column, Grid
-from tracker.sheets.layout import COLUMN_OPTIONS, Layout, MissingColumns, key
+import numpy as np
 
-# One option of each of these is needed.
-_LOTS = {"lot", "into"}
-_COUNTS = {"germinated", "percent", "fraction"}
-_SIZES = {"sown", "remaining", "weight"}
-# In the order in which they claim columns, so that "ngerm" is taken before "germ" is looked for.
-_HINTS = {
-    "date": (r"date|datum|fecha", {"date"}),
-    "remaining": (r"remain|ungerm|^n(ot|on)?.?germ$|dead|left", _SIZES),
-    "percent": (r"%|percent|pct|^pg$", _COUNTS),
-    "germinated": (r"germ|sprout|emerg|success|keim|count", _COUNTS),
-    "sown": (r"sown|tot|trial|seeds|planted|tested|ges[aä]t|^n$", _SIZES),
-    "lot": (r"lot|access|species|variet|cult|geno|^gen$|crop|sorte|name|individ", _LOTS),
-}
-_BLANKS = {"into": ("LOT", _LOTS), "germinated": ("COLUMN", _COUNTS), "sown": ("NUMBER", _SIZES)}
+from tracker.errors import Blank, Choice, InputError, Options, listed, option, quoted
+from tracker.model.outcomes import OUTCOMES
+from tracker.sheets.grid import Grid
+from tracker.sheets.guesses import first_value, guesses
+from tracker.sheets.layout import (
+    COLUMN_OPTIONS,
+    COUNTS,
+    SIZES,
+    Layout,
+    MissingColumns,
+    given_only,
+    key,
+    layout_of,
+    places,
+    row_numbers,
+)
+from tracker.sheets.sheet import read_sheet
+
+_FORM = {"lot": Blank("COLUMN"), "germinated": Blank("COLUMN"), "sown": Blank("COLUMN_OR_NUMBER")}
 
 
-def with_proposal(
-    missing: MissingColumns, grid: Grid, layout: Layout, source: Source
-) -> InputError:
+def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str) -> MissingColumns:
     columns = [column for column in grid.columns if column.heading]
-    samples = [f"{quoted(c.heading)}, such as {quoted(_sample(c))}" for c in columns]
-    file = os.fspath(source) if isinstance(source, str | os.PathLike) else "-"
-    line = command("import", file, options=flags(_guess(columns, layout)))
-    return InputError(
-        f"{missing} The columns are:{listed(samples, most=40)}\n"
-        f"Say which is which. This is a guess to start from; fill in any CAPITALS:\n  {line}"
+    usable = _usable(given, grid) | given_only({"sheet": grid.tab.name})
+    tried = (
+        _tried(grid, guess, []) for guess in itertools.islice(guesses(columns, usable, name), 4)
+    )
+    readings, notes = list(itertools.chain.from_iterable(tried)), []
+    if any(_are_looks_in_time(grid, each.options) for each in readings):
+        readings = [each for each in readings if "separate" not in each.options]
+        notes.append(f"If every count is really new seeds, say {option('separate')} instead.")
+    if readings and (treatments := _treatments(grid, readings[0].options)):
+        notes.append(
+            f"A lot has several values under {' and '.join(map(quoted, treatments))}. If those are "
+            f"treatments, keep them apart by naming each such column as a {option('lot')} too."
+        )
+    if grid.tab.hidden_tabs:
+        notes.append(f"Hidden tabs were not read: {', '.join(map(quoted, grid.tab.hidden_tabs))}.")
+    samples = [f"{quoted(c.heading)}, such as {quoted(first_value(c))}" for c in columns]
+    unset = dict.fromkeys(given.options)
+    form = {n: v for n, v in usable.items() if n not in ("into", *COUNTS, *SIZES)} | _FORM
+    return MissingColumns(
+        "\n".join([f"{missing.message} The columns are:{listed(samples, most=40)}", *notes]),
+        *(Choice(meaning, unset | options) for meaning, options in readings[:6]),
+        *[Choice("you will name the columns yourself", unset | form)],
     )
 
 
-def _sample(column: Column) -> str:
-    return next(filter(None, column.texts), "")
+def _usable(given: Layout, grid: Grid) -> Options:
+    """The options given, less those that name a column which is not there."""
+    usable, keys = given.options, list(map(key, grid.headings))
+    for role in (*COLUMN_OPTIONS, *OUTCOMES):
+        try:
+            for name in given.named(role):
+                places(name, grid.headings, keys)
+        except MissingColumns:
+            usable.pop("rest" if role in OUTCOMES else role, None)
+    return usable
 
 
-def _guess(columns: list[Column], layout: Layout) -> dict[str, object]:
-    """The options given, less those that name no column, and a guess at those that are missing."""
-    keys = {key(column.heading) for column in columns}
-    given = {option: value for option, value in vars(layout).items() if value}
-    for option in COLUMN_OPTIONS:
-        if not all(key(end) in keys for name in layout.named(option) for end in name.split("..")):
-            del given[option]
-    free = [c for c in columns if not any(c.heading in layout.named(option) for option in given)]
-    numeric = [c for c in free if re.match(r"[\d.,]+\s*%?$", _sample(c))]
-    days = [c.heading for c in numeric if re.fullmatch(r"\D{0,8}\d{1,3}\D{0,5}", c.heading)]
-    if len(days) > 1 and not given.keys() & _COUNTS:
-        given["germinated"] = f"{days[0]}..{days[-1]}"
-        free = [column for column in free if column.heading not in days]
-    for option, (hint, kin) in _HINTS.items():
-        usable = [c for c in free if c in numeric or kin not in (_COUNTS, _SIZES)]
-        column = next((c for c in usable if re.search(hint, key(c.heading))), None)
-        if column and not given.keys() & kin:
-            given[option] = column.heading
-            free.remove(column)
-    for option, (blank, kin) in _BLANKS.items():
-        if not given.keys() & kin:
-            given[option] = blank
-    return given | {"dry_run": True}
+def _tried(grid: Grid, guess: Options, answered: list[str]) -> Iterator[Choice]:
+    """The guess with each answer to each question that it meets, wherever the sheet then reads."""
+    guess = given_only(guess)
+    try:
+        layout = layout_of(guess | _stand_in_for_sown(grid, guess))
+        sheet = read_sheet(grid, layout, row_numbers(guess.get("skip_rows")))
+        if sheet.doubts and not layout.separate:
+            raise sheet.doubts[0].question
+    except InputError as error:
+        for meaning, options in error.choices if len(answered) < 4 else []:
+            if _is_worth_trying(options, guess, grid):
+                yield from _tried(grid, guess | options, [*answered, meaning])
+        return
+    said = ["it is all one lot"] * ("into" in guess) + ["a row is a seed"] * (
+        layout.seeds_a_row == 1
+    )
+    for role in (role for role in ("lot", *COUNTS, *SIZES) if role in sheet.columns):
+        first, *others = map(quoted, sheet.columns[role])
+        said.append(f"{role} is {first}" + (f" to {others[-1]}" if others else ""))
+    yield Choice(", ".join(said + answered), guess)
+
+
+def _stand_in_for_sown(grid: Grid, guess: Options) -> Options:
+    """Where only the user knows the number sown, a number that the counts fit."""
+    if not isinstance(guess.get("sown"), Blank):
+        return {}
+    if "germinated" not in guess:
+        return {"sown": 10_000}
+    keys = list(map(key, grid.headings))
+    read = (grid.columns[p] for n in guess["germinated"] for p in places(n, grid.headings, keys))
+    most = (max((int(t) for t in c.texts if re.fullmatch(r"\d{1,8}", t)), default=0) for c in read)
+    return {"sown": 2 + sum(most)}
+
+
+def _is_worth_trying(answer: Options, guess: Options, grid: Grid) -> bool:
+    """Not one that takes back an earlier answer, nor one that leaves out more than a few rows."""
+    takes_back = any(answer.get(name, True) is None for name in guess.keys() - COUNTS)
+    return not takes_back and len(row_numbers(answer.get("skip_rows"))) <= len(grid.rows) / 10
+
+
+def _are_looks_in_time(grid: Grid, options: Options) -> bool:
+    is_timed = options.keys() & {"date", "day"} or {"date", "day", "days"} & {
+        *map(key, grid.headings)
+    }
+    is_run = ".." in "".join(options.get("germinated", ()))
+    return bool(options.keys() & {"partial", "cumulative"} and (is_timed or is_run))
+
+
+def _treatments(grid: Grid, options: Options) -> list[str]:
+    """The unused columns of text that split a lot, and are not just a name for each row."""
+    roles = layout_of(options).changed({"sown": 1}).roles(grid.headings)
+    used = {place for found in roles.values() for place in found}
+    lot = next((grid.columns[p].codes for p in roles.get("lot", [])), np.zeros(len(grid.rows), int))
+    return [
+        column.heading
+        for place, column in enumerate(grid.columns)
+        if place not in used
+        and column.heading
+        and re.search(r"[^\W\d]|\d-\d", first_value(column))
+        and len(np.unique(column.codes)) < len(grid.rows)
+        and len(np.unique(lot)) < len(np.unique(lot.astype(np.int64) << 32 | column.codes))
+    ]

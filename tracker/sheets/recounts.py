@@ -1,100 +1,210 @@
-"""Noticing that rows taken as new seeds look like repeated counts of the same trays."""
+"""The third rule: rows that may be the same seeds counted again raise a question.
+
+Only arithmetic decides. Headings help to word the answers, and to find the order of the looks.
+"""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tracker.errors import InputError, quoted
-from tracker.model.table import Array, Table, firsts, is_present, sums
-from tracker.sheets import cells
+from tracker.errors import Choice, InputError, Options, option, quoted
+from tracker.model.table import Array, Groups, Table, is_present, previous, sums
+from tracker.sheets import cells, dates
+from tracker.sheets.faults import Doubt
 from tracker.sheets.grid import Column
-from tracker.sheets.layout import key
-from tracker.sheets.rows import BLANK, Reader
-from tracker.sheets.trays import LONGEST_TEST
+from tracker.sheets.layout import LONGEST_PAUSE, key
+from tracker.sheets.matching import fingerprints
+from tracker.sheets.rows import Reader
 
-_DAYS = r"days?|d[ií]as?|jours?|tage?|da[spit]|weeks?|hours?"
-_is_a_day = re.compile(rf"(?:{_DAYS})(?:\W.*after.*)?").fullmatch
-_names_a_time = re.compile(rf"(?<![a-z])(?:{_DAYS}|time|tempo|date|datum|fecha)(?![a-z])").search
-_TRAYS = "tray|dish|plate|placa|petri|pot|cup|rep|replicate"
-_names_a_tray = re.compile(rf"(?<![a-z])(?:{_TRAYS})(?![a-z])").search
-_FIX = (
-    "If so, name what tells the trays and the looks apart (--tray, and --day or --date) "
-    "and add --cumulative (running totals) or --partial (only the newly germinated). "
-    "If every row is new seeds, add --separate."
-)
-
-
-def check_named_trays(rows: Table) -> None:
-    """One label that comes again, with counts that could be a recount, is enough."""
-    rows = rows.take(is_present(rows["tray"]))
-    time = rows["date"].view(np.int64) if is_present(rows["date"]).any() else rows["row"]
-    runs = _runs(rows, rows["tray_code"], time, 366)
-    if len(suspects := runs.take(runs["rising"] | runs["adding"])):
-        raise InputError(
-            f"Row {suspects['row'][0]} names a tray that comes again, so these may be "
-            f"recounts of the same seeds. {_FIX}"
-        )
+_DAYS = r"days?|d[ií]as?|jours?|tage?|giorn[oi]|da[spit]|weeks?|hours?"
+_names_days = re.compile(rf"(?:{_DAYS})(?:\W.*after.*)?").fullmatch
+names_a_time = re.compile(rf"(?<![a-z])(?:{_DAYS}|time\w*|tempo|date|datum|fecha)(?![a-z])").search
+_ENOUGH_ROWS = 20_000  # a sample of whole trays this large judges a larger sheet
+_MEANINGS = {
+    "cumulative": "each count is a running total",
+    "partial": "each count is only the newly germinated",
+}
+SEPARATE = Choice("every row is a batch of its own, with new seeds", {"separate": True})
 
 
-def check_ignored_columns(reader: Reader, rows: Table) -> None:
-    """A column that was not named may tell trays apart, if most counts then fit recounts."""
+class Clock(NamedTuple):
+    """An order in which the rows may have been counted, and the options that would say so."""
+
+    times: Array
+    options: Options
+    tells_time: bool = True  # the order of the rows does not
+    counts_days: bool = False  # new batches are often listed by date, but seldom by day number
+
+
+def recounts(reader: Reader, rows: Table) -> list[Doubt]:
+    """`rows` are read as batches of their own. Could they be looks at fewer trays?"""
+    rows = rows.only("row", "lot", "label", "tray", "date", "day", "successes", "trials")
     places = np.searchsorted(reader.grid.rows, rows["row"])
-    clocks = [column for column in reader.ignored() if _names_a_time(key(column.heading))]
-    dates = [rows["date"].view(np.int64)] if is_present(rows["date"]).any() else []
-    days = [_as_time(column)[places] for column in clocks if _is_a_day(key(column.heading))]
-    days += [rows["day"]] if (rows["day"] != BLANK).any() else []
-    times = days + (dates or [_as_time(column)[places] for column in clocks])
-
-    # A lot's dated rows are the ordinary way to list new batches; its day numbers are not.
-    for day in days:
-        if _mostly(_runs(rows, rows["tray_code"], day, LONGEST_TEST), "rising", "adding"):
-            raise InputError(f"The rows look like the same trays, counted day after day. {_FIX}")
-    for column in reader.ignored():
-        if column in clocks or len(column.texts) > len(rows):
+    clocks, labelled = list(_clocks(reader, rows, places)), is_present(rows["tray"])
+    if by_the_seed := (rows["trials"] == 1).all():  # any trials at all could be running totals
+        clocks = [clock for clock in clocks if clock.counts_days]
+    for clock in clocks:
+        # A label that was named as the tray's need come round only once.
+        runs = _runs(rows.with_columns(time=clock.times).take(labelled), least=2)
+        if kinds := [kind for kind in _MEANINGS if runs[kind].any()]:
+            return [_doubt(rows, "A tray's label comes again", kinds, clock.options)]
+    if labelled.all():
+        return []
+    for column in sorted(reader.unused(), key=lambda c: bool(names_a_time(key(c.heading)))):
+        label = column.codes[places]
+        if len(column.texts) > len(rows) or not _splits_a_lot(rows["lot"], label):
             continue
-        is_plain = days or (times and _names_a_tray(key(column.heading)))
-        kinds, least = (["rising", "adding"], 1) if is_plain else (["growing"], 4 if times else 6)
-        for time in times or [rows["row"]]:
-            if _mostly(_runs(rows, column.codes[places], time, LONGEST_TEST), *kinds, least=least):
-                raise InputError(
-                    f"{quoted(column.heading)} repeats like a tray counted again. {_FIX}"
+        for clock in clocks:
+            trays = rows.with_columns(label=label, time=clock.times).take(
+                column.where(bool)[places]
+            )
+            if kinds := _in_most_lots(trays, least=2):
+                told = {"tray": [*_tray_headings(reader), column.heading]} | clock.options
+                return [
+                    _doubt(rows, f"The labels under {quoted(column.heading)} repeat", kinds, told)
+                ]
+    for clock in (clock for clock in clocks if clock.tells_time and not by_the_seed):
+        # With no label, the first row of each date may be one tray, and the second another.
+        trays = rows.with_columns(time=clock.times).sorted_by("lot", "time")
+        turn = Groups(trays["lot"], trays["time"]).rank
+        if kinds := _in_most_lots(
+            trays.with_columns(label=turn), least=2 if clock.counts_days else 3
+        ):
+            can_be_read = not turn.any()
+            return [
+                _doubt(
+                    rows,
+                    "The counts follow one another in time",
+                    kinds * can_be_read,
+                    clock.options,
                 )
+            ]
+    return []
 
 
-def _mostly(runs: Table, *kinds: str, least: int = 1) -> bool:
-    needed = max(0.8 * runs["steps"].sum(), least)
-    return any(runs["steps"][runs[kind]].sum() >= needed for kind in kinds)
-
-
-def _as_time(column: Column) -> Array:
-    """A column's day numbers, or else its cells in the order in which they first appear."""
-    with suppress(InputError):
-        days: Array = np.array([cells.day(text) or 0 for text in column.texts])[column.codes]
-        return days
-    return column.codes
-
-
-def _runs(rows: Table, tray: Array, time: Array, longest_gap: int) -> Table:
-    """A row for each supposed tray with several looks, saying which readings its counts fit.
-
-    They may fit in spite of a slip: a count that dips a little, or a seed lost along the way.
-    """
-    order = np.lexsort((time, tray, rows["lot"]))
-    rows = rows.only("row", "lot", "date", "successes", "trials").take(order)
-    starts = firsts(rows["lot"], tray[order])
-    starts[1:] |= abs(np.diff(rows["trials"])) > rows["trials"][1:] / 10
-    starts[1:] |= abs(np.diff(rows["date"])) > np.timedelta64(longest_gap, "D")
-    run, size = np.cumsum(starts) - 1, int(starts.sum())
-    change = np.diff(rows["successes"], prepend=0) * ~starts
-    gained, lost = sums(change.clip(0), run, size), sums((-change).clip(0), run, size)
-    in_turn = sums(~firsts(time[order]) & ~starts, run, size) == 0
-    rising = in_turn & (gained >= 8 * lost)
-    runs = Table(
-        row=rows["row"][starts],
-        steps=np.bincount(run, minlength=size) - 1,
-        rising=rising,
-        growing=rising & (gained > 0),
-        adding=in_turn & (sums(rows["successes"], run, size) <= rows["trials"][starts]),
+def _doubt(rows: Table, evidence: str, kinds: list[str], options: Options) -> Doubt:
+    question = InputError(
+        f"{evidence}, and the rows may be the same seeds counted again. If they are, "
+        f"{option('tray')} names the column that tells trays apart, and {option('cumulative')} or "
+        f"{option('partial')} says what a count is.",
+        *(Choice(_MEANINGS[kind], options | {kind: True}) for kind in kinds),
+        SEPARATE,
     )
-    return runs.take(runs["steps"] > 0)
+    return Doubt(rows["row"], question)
+
+
+def _clocks(reader: Reader, rows: Table, places: Array) -> Iterator[Clock]:
+    is_dated = is_present(rows["date"]).any()
+    if is_present(rows["day"]).any():
+        yield Clock(rows["day"], {}, counts_days=True)
+    if is_dated:
+        yield Clock(rows["date"].view(np.int64), {})
+    unused = reader.unused()
+    for column in (column for column in unused if names_a_time(key(column.heading))):
+        yield from _as_clock(column, places)
+    if not is_dated:
+        yield Clock(rows["row"], {}, tells_time=False)
+    for column in filter(_is_a_schedule, unused):
+        yield from _as_clock(column, places)
+
+
+def _as_clock(column: Column, places: Array) -> Iterator[Clock]:
+    with suppress(InputError):
+        if any(map(dates.is_date, column.texts[:20])):
+            # Where day and month are in doubt, the order in which the dates appear will do.
+            yield Clock(column.codes[places], {"date": column.heading})
+        else:
+            days = np.array(list(map(cells.day, column.texts)), float)
+            counts_days = bool(_names_days(key(column.heading)))
+            yield Clock(days[column.codes][places], {"day": column.heading}, True, counts_days)
+
+
+def _is_a_schedule(column: Column) -> bool:
+    """Three or more dates, or numbers that come round evenly and do not just count 1, 2, 3."""
+    texts = list(filter(None, column.texts))
+    if not 3 <= len(texts) <= 1000 or names_a_time(key(column.heading)):
+        return False
+    if all(dates.is_date(text) and not text.isdecimal() for text in texts):
+        return True
+    uses = set(np.bincount(column.codes).tolist()) - {0}
+    counts_off = set(texts) == {str(number + 1) for number in range(len(texts))}
+    return len(uses) == 1 and uses != {1} and all(map(str.isdecimal, texts)) and not counts_off
+
+
+def _splits_a_lot(lot: Array, label: Array) -> bool:
+    some_label = np.zeros(lot.max() + 1, label.dtype)
+    some_label[lot] = label
+    return bool((some_label[lot] != label).any())
+
+
+def _in_most_lots(rows: Table, least: int) -> list[str]:
+    """The kinds of recount that nearly all the runs fit, in most of the lots that have runs."""
+    if len(rows) > _ENOUGH_ROWS:
+        rows = rows.take(fingerprints(rows.only("lot", "label")) % (len(rows) // _ENOUGH_ROWS) == 0)
+    runs = _runs(rows, least)
+    in_all = sums(runs["looks"], runs["lot"], 0)
+    fitting = {kind: sums(runs["looks"] * runs[kind], runs["lot"], 0) for kind in _MEANINGS}
+    return [k for k in fitting if 2 * (fitting[k] > 0.8 * in_all).sum() > (in_all > 0).sum()]
+
+
+def _runs(rows: Table, least: int) -> Table:
+    """A row for each supposed tray of at least that many looks, saying which readings it fits.
+
+    It may fit in spite of a slip: a total that dips a little, or a seed lost along the way.
+    """
+    rows = rows.only("lot", "label", "time", "date", "successes", "trials")
+    rows = rows.sorted_by("lot", "label", "time")
+    count, sown, date = rows["successes"], rows["trials"], rows["date"]
+    long_pause: Any = abs(date - previous(date)) > np.timedelta64(LONGEST_PAUSE, "D")
+    runs = Groups(rows["lot"], rows["label"], breaks=long_pause)
+    change, lost = (count - previous(count)) * ~runs.is_first, previous(sown) - sown
+    other_seeds = (lost < 0) | (lost > sown / 20) | (rows["time"] == previous(rows["time"]))
+    same_seeds = runs.sum(other_seeds & ~runs.is_first) == 0
+    found = Table(
+        lot=rows["lot"][runs.is_first],
+        looks=runs.sum(np.ones(len(rows))),
+        cumulative=same_seeds & (runs.sum(change.clip(0)) >= 8 * runs.sum((-change).clip(0))),
+        partial=same_seeds & (runs.sum(count) <= sown[runs.is_first]),
+    )
+    return found.take(found["looks"] >= least)
+
+
+def typed_twice(reader: Reader, rows: Table, may_be_separate: bool) -> list[Doubt]:
+    """Rows that have the lot, label and time of an earlier row."""
+    identity = rows.only("lot", "label", "date", "day")
+    if not (again := _repeats(identity)).any():
+        return []
+    places = np.searchsorted(reader.grid.rows, rows["row"])
+    choices = [
+        Choice(
+            f"{quoted(column.heading)} tells the trays apart",
+            {"tray": [*_tray_headings(reader), column.heading]},
+        )
+        for column in reader.unused()
+        if not names_a_time(key(column.heading))
+        and not _repeats(identity.with_columns(other=column.codes[places])).any()
+    ]
+    twice = np.unique(rows["row"][again])
+    if len(twice) <= 1000:
+        choices.append(reader.faults.skipping(twice, "a row was entered twice"))
+    question = InputError(
+        f"Row {twice[0]} has the same lot, tray and date or day as an earlier row"
+        + (f", and so have {len(twice) - 1:,} more" if len(twice) > 1 else "")
+        + f". If they are different trays, {option('tray')} names what tells them apart.",
+        *choices[-4:],
+        *[SEPARATE] * may_be_separate,
+    )
+    return [Doubt(twice, question)]
+
+
+def _tray_headings(reader: Reader) -> list[str]:
+    return [column.heading for column in reader.columns("tray")]
+
+
+def _repeats(rows: Table) -> Array:
+    again = np.ones(len(rows), bool)
+    again[np.unique(fingerprints(rows), return_index=True)[1]] = False
+    return again

@@ -1,20 +1,24 @@
-"""From cells to typed rows. A blank number is BLANK, never zero."""
+"""From cells to typed rows. A blank number is NaN, never zero."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tracker.errors import InputError, quoted
-from tracker.model import names, parse
-from tracker.model.table import Array, Table, objects, repeated
-from tracker.sheets import cells
-from tracker.sheets.dates import date_reader
-from tracker.sheets.grid import Column, Faults, Grid
+from tracker.errors import Choice, InputError, option, quoted
+from tracker.model import parse
+from tracker.model.outcomes import OUTCOMES
+from tracker.model.table import Array, Table, objects, unfilled
+from tracker.sheets import cells, dates
+from tracker.sheets.faults import Faults
+from tracker.sheets.grid import Column, Grid
 from tracker.sheets.layout import Layout, Roles, count_role
+from tracker.sheets.matching import label_keys
 
-BLANK = -1
+# Half the memory of Python's strings, which counts where every row has a text of its own.
+_TEXT = np.dtypes.StringDType(na_object=None)
 
 
 class Reader:
@@ -27,125 +31,163 @@ class Reader:
     def columns(self, role: str) -> list[Column]:
         return [self.grid.columns[place] for place in self.roles.get(role, [])]
 
-    def ignored(self) -> list[Column]:
+    def unused(self) -> list[Column]:
         used = {place for places in self.roles.values() for place in places}
         return [c for place, c in enumerate(self.grid.columns) if c.heading and place not in used]
 
-    def parsed(self, column: Column, parse: Callable[[str], Any]) -> list[Any]:
-        found, reasons = [], {}
+    def read(self) -> tuple[list[str], Table, list[Array]]:
+        """The lots' names, a typed row for each row of the grid, and each column of counts."""
+        layout, size = self.layout, self.size
+        for column in self.grid.columns[self.grid.width :]:
+            reason = (
+                "has more cells than the header. Put quotes around a cell that holds a separator"
+            )
+            self.faults.add(self.grid.rows, column.where(bool), reason)
+        sown = self._sum("sown")
+        if layout.seeds_a_row is not None:
+            sown = np.broadcast_to(float(layout.seeds_a_row), size)
+        counts = [self._counts(column, sown) for column in self.columns(count_role(self.roles))]
+        named, lot = self._labels("lot", cells.label)
+        places = {name: place for place, name in enumerate(dict.fromkeys(named))}
+        trays, tray = self._labels("tray", cells.tray)
+        sown_on = self._dates("sown_on")
+        if layout.sowing_date:
+            sown_on = np.broadcast_to(np.datetime64(layout.sowing_date), size)
+        rows = Table(
+            row=self.grid.rows,
+            lot=np.array([places[name] for name in named], np.int32)[lot],
+            tray=_texts(trays, tray),
+            label=label_keys(trays)[tray] if "tray" in self.roles else unfilled("i8", size),
+            date=self._dates("date"),
+            day=self._sum("day", cells.day),
+            sown_on=sown_on,
+            note=self._text("note", cells.note),
+            export_id=self._text("export id", lambda text: text or None),
+            trials=sown,
+            remaining=self._sum("remaining"),
+            weight=self._sum("weight"),
+            **{name: self._outcome(name) for name in OUTCOMES},
+        )
+        return [layout.into or name or "" for name in places], rows, counts
+
+    def _parsed(self, column: Column, read: Callable[[str], Any], *choices: Choice) -> list[Any]:
+        found, errors = [], {}
         for code, text in enumerate(column.texts):
             try:
-                found.append(parse(text))
+                found.append(read(text))
             except InputError as error:
                 found.append(None)
-                reasons[code] = f"under {quoted(column.heading)}, {error}"
-        bad = np.isin(column.codes, list(reasons))
-        self.faults.add(self.grid.rows, bad, lambda place: reasons[column.codes[place]])
+                errors[code] = error
+
+        def reason(place: int) -> str:
+            cause = errors[column.codes[place]].message
+            if column.text(place) == cells.UNCALCULATED:
+                cause = "a formula was never calculated. Open the workbook, recalculate and save it"
+            return f"under {quoted(column.heading)}, {cause}"
+
+        offers = [choice for error in errors.values() for choice in error.offers]
+        bad = np.isin(column.codes, list(errors))
+        self.faults.add(self.grid.rows, bad, reason, *offers, *choices)
         return found
 
-    def numbers(self, column: Column, parse: Callable[[str], int | None] | None = None) -> Array:
-        found = self.parsed(column, parse or partial(cells.whole, decimal=self.layout.decimal))
-        return np.array([BLANK if each is None else each for each in found], np.int64)[column.codes]
+    def _numbers(self, column: Column, read: Callable[[str], float | None] | None = None) -> Array:
+        read = read or partial(cells.whole, decimal=self.layout.decimal)
+        numbers: Array = np.array(self._parsed(column, read), float)[column.codes]
+        return numbers
 
-    def number(self, role: str, parse: Callable[[str], int | None] | None = None) -> Array:
-        columns = self.columns(role)
-        return self.numbers(columns[0], parse) if columns else np.broadcast_to(BLANK, self.size)
+    def _sum(self, role: str, read: Callable[[str], float | None] | None = None) -> Array:
+        """A role's columns added up. It is blank only where all of them are."""
+        total = unfilled("f8", self.size)
+        for numbers in (self._numbers(column, read) for column in self.columns(role)):
+            total = np.where(np.isnan(total), numbers, total + np.nan_to_num(numbers))
+        return total
 
-    def labels(self, role: str) -> tuple[list[str | None], Array]:
-        """The names in a role's columns, joined by slashes, and each row's place there."""
-        read = cells.label if role == "lot" else cells.tray
-        found: list[str | None] = [None]
-        codes = np.zeros(self.size, np.int64)
-        for column in self.columns(role)[:1]:
-            found, codes = self.parsed(column, read), column.codes.astype(np.int64)
-        for column in self.columns(role)[1:]:
-            parts = self.parsed(column, read)
-            pairs, codes = np.unique(codes * len(parts) + column.codes, return_inverse=True)
-            joined = [
-                (found[pair // len(parts)], parts[pair % len(parts)]) for pair in pairs.tolist()
-            ]
-            # A lot's first part left blank is most often a name left out, not a name.
-            texts = [
-                f"{a or ''}/{b or ''}" if a or (b and role != "lot") else "" for a, b in joined
-            ]
-            found = self.parsed(Column(column.heading, texts, codes), parse.label)
-        return found, codes
+    def _outcome(self, name: str) -> Array:
+        if name not in self.roles:
+            return unfilled("i8", self.size)
+        return np.nan_to_num(self._sum(name)).astype(np.int64)
 
-    def dates(self) -> Array:
-        for column in self.columns("date"):
-            found = self.parsed(column, date_reader(column.texts, self.layout.date_format))
-            return np.array(found, "M8[D]")[column.codes]
-        return np.full(self.size, None, "M8[D]")
-
-    def counts(self, sown: Array) -> list[Array]:
-        role = count_role(self.roles)
-        if role != "germinated":
-            return [self._from_shares(column, role, sown) for column in self.columns(role)]
+    def _text(self, role: str, read: Callable[[str], str | None]) -> Array:
         for column in self.columns(role):
-            if any(sign in column.heading.lower() for sign in ("%", "percent", "pct")):
+            return _texts(self._parsed(column, read), column.codes)
+        return unfilled("O", self.size)
+
+    def _labels(self, role: str, read: Callable[[str], str | None]) -> tuple[list[Any], Array]:
+        """The names in a role's columns, joined by slashes, and each row's place among them."""
+        if not (columns := self.columns(role)):
+            return [None], unfilled("i8", self.size)
+        names, codes = self._parsed(columns[0], read), columns[0].codes
+        for column in columns[1:]:
+            parts = self._parsed(column, read)
+            both = codes.astype(np.int64) * len(parts) + column.codes
+            distinct, codes = np.unique(both, return_inverse=True)
+            pairs = (divmod(each, len(parts)) for each in distinct.tolist())
+            # A lot's first part left blank is most often a name left out, not a name.
+            joined = [
+                f"{names[a] or ''}/{parts[b] or ''}"
+                if names[a] or (parts[b] and role != "lot")
+                else ""
+                for a, b in pairs
+            ]
+            names = self._parsed(Column(column.heading, joined, codes), parse.label)
+        return names, codes
+
+    def _dates(self, role: str) -> Array:
+        for column in self.columns(role):
+            if self.grid.tab.counts_from_1904 and any(map(dates.is_serial, column.texts)):
                 raise InputError(
-                    f"{quoted(column.heading)} holds percentages, not counts. "
-                    "Name it with --percent, and give --sown."
+                    f"{quoted(column.heading)} holds dates as plain numbers, in a workbook that "
+                    "counts days from 1904. Format those cells as dates, and save it."
                 )
-        parse = cells.seed if self.layout.seeds_a_row == 1 else None
-        return [self.numbers(column, parse) for column in self.columns(role)]
+            choices = []
+            if not self.layout.named(role) and not any(map(dates.is_date, column.texts)):
+                ignore = [*self.layout.ignore, column.heading]
+                choices = [Choice("that column does not hold dates", {"ignore": ignore})]
+            read = dates.date_reader(column.texts, self.layout.date_format)
+            return np.array(self._parsed(column, read, *choices), "M8[D]")[column.codes]
+        return unfilled("M8[D]", self.size)
+
+    def _counts(self, column: Column, sown: Array) -> Array:
+        if (role := count_role(self.roles)) != "germinated":
+            return self._from_shares(column, role, sown)
+        if re.search(r"%|percent|pct", column.heading.lower()):
+            raise InputError(
+                f"{quoted(column.heading)} holds percentages, not counts. "
+                f"Name it with {option('percent')}, and give {option('sown')}."
+            )
+        if self.layout.seeds_a_row != 1:
+            return self._numbers(column)
+        if dated := {text for text in column.texts if dates.is_date(text) and not text.isdecimal()}:
+            # The date on which each seed came up. Here a blank says that it never did.
+            return self._numbers(column, lambda text: text in dated or cells.seed(text) or 0)
+        return self._numbers(column, cells.seed)
 
     def _from_shares(self, column: Column, role: str, sown: Array) -> Array:
-        found = self.parsed(column, partial(cells.share, out_of=100 if role == "percent" else 1))
+        found = self._parsed(column, partial(cells.share, out_of=100 if role == "percent" else 1))
         share, slack = np.array([each or (np.nan, 0) for each in found]).T
         unsigned = role == "percent" and not any("%" in text for text in column.texts)
         if unsigned and 0 < max(share[share >= 0], default=0) <= 0.01:
             raise InputError(
-                f"Every value under {quoted(column.heading)} is 1 or less. If 0.94 means 94%, "
-                "name it with --fraction; if it means 0.94%, write the % sign."
+                f"Every value under {quoted(column.heading)} is 1 or less. "
+                "If 0.94 means 0.94%, write the % sign.",
+                Choice("0.94 means 94%", {"percent": None, "fraction": list(self.layout.percent)}),
             )
         exact, slack = share[column.codes] * sown, slack[column.codes] * sown + 1e-6
-        count = np.round(exact)
+        count: Array = np.round(exact)
         off = abs(count - exact)
-        unsure = (off > 1e-6) & ((off > slack) | (1 - off <= slack)) & (sown > 0)
         self.faults.add(
             self.grid.rows,
-            unsure,
+            (off > 1e-6) & ((off > slack) | (1 - off <= slack)) & (sown > 0),
             lambda at: (
-                f"{quoted(column.text(at))} of {sown[at]} fits no one whole count. Check --sown"
+                f"{quoted(column.text(at))} of {sown[at]:.0f} fits no one whole count. "
+                "Check the number sown"
             ),
         )
-        return np.where(count >= 0, count, BLANK).astype(np.int64)
+        return count
 
 
-def distinct(items: Sequence[Any], codes: Array) -> tuple[list[Any], Array]:
-    """The same column, with equal items under one code."""
-    places: dict[Any, int] = {}
-    new_codes = np.array([places.setdefault(item, len(places)) for item in items], np.int64)
-    return list(places), new_codes[codes]
-
-
-def read_rows(reader: Reader) -> tuple[list[str], Table, list[Array]]:
-    """The lots' names, a typed row for each row of the grid, and its count in each count column."""
-    grid, layout, faults = reader.grid, reader.layout, reader.faults
-    for column in grid.columns[grid.width :]:
-        reason = "has more cells than the header. Put quotes around a cell that holds a separator"
-        faults.add(grid.rows, column.where(bool), lambda _: reason)  # noqa: B023
-    fixed = layout.seeds_a_row
-    sown = reader.number("sown") if fixed is None else np.broadcast_to(fixed, reader.size)
-    counts = reader.counts(sown)
-    lots, lot = [layout.into], np.zeros(reader.size, np.int64)
-    if layout.into is None:
-        lots, lot = distinct(*reader.labels("lot"))
-    trays, tray = reader.labels("tray")
-    notes = [objects(reader.parsed(c, cells.note))[c.codes] for c in reader.columns("note")]
-    ids = [objects(column.texts)[column.codes] for column in reader.columns("export id")]
-    rows = Table(
-        row=grid.rows,
-        lot=lot,
-        tray=objects(trays)[tray] if len(trays) > 1 else repeated(trays[0], reader.size),
-        tray_code=distinct([names.tray_key(each) for each in trays], tray)[1],
-        date=reader.dates(),
-        day=reader.number("day", cells.day),
-        note=notes[0] if notes else repeated(None, reader.size),
-        export_id=ids[0] if ids else repeated("", reader.size),
-        trials=sown,
-        remaining=reader.number("remaining"),
-        weight=reader.number("weight"),
-    )
-    return [name or "" for name in lots], rows, counts
+def _texts(distinct: list[str | None], codes: Array) -> Array:
+    if not any(distinct):
+        return unfilled("O", len(codes))
+    texts: Array = objects(distinct)[codes]
+    return texts.astype(_TEXT) if len(distinct) > 100_000 else texts

@@ -1,141 +1,170 @@
-"""The one pipeline from a file to trays."""
+"""The one pipeline from a grid of cells to trays."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.errors import InputError
-from tracker.model.table import Array, Row, Table, is_present, sums
-from tracker.sheets import files, recounts, trays
-from tracker.sheets.grid import Faults, Progress, read_grid
-from tracker.sheets.header import check_title, find_header
-from tracker.sheets.layout import Layout, MissingColumns, count_role
-from tracker.sheets.proposal import with_proposal
-from tracker.sheets.rows import BLANK, Reader, read_rows
-from tracker.sheets.totals import totals_rows
+from tracker.errors import Choice, InputError, option
+from tracker.model.table import Array, Groups, Table, is_present, lookup
+from tracker.sheets import recounts, strays, trays
+from tracker.sheets.faults import Doubt, Faults
+from tracker.sheets.grid import Grid, Tab
+from tracker.sheets.layout import Layout, count_role
+from tracker.sheets.rows import Reader
+from tracker.sheets.strays import Skipped
+from tracker.sheets.totals import find_totals
 
-_MAY_BE_MERGED = ("lot", "tray", "date", "day", "sown", "note")  # a count is never shared
+_MAY_BE_MERGED = ("lot", "tray", "date", "day", "sown", "sown_on", "note")  # a count never is
 
 
 @dataclass(frozen=True)
 class Sheet:
-    file: str | None  # its base name, with the tab where a workbook has several
     layout: Layout
-    encoding: str | None
+    tab: Tab
     columns: dict[str, list[str]]  # the headings read in each role, and those "ignored"
     lots: list[str]  # a tray's lot is a place in this list
     trays: Table
     earlier_looks: Table
-    totals_rows: Array
-    blank_rows: Array
-    # The keys of the batches whose rows were set aside, as the ledger's own export.
-    exported: Array = field(default_factory=lambda: np.zeros(0, np.int64))
+    doubts: list[Doubt]
+    passed_over: dict[str, Array]  # the numbers of the rows that are "totals", "blank" or "skipped"
+    skipped: list[Skipped]
 
-    def looks_of(self, tray: Row) -> list[Row]:
-        start, end = np.searchsorted(self.earlier_looks["of"], [tray["of"], tray["of"] + 1])
-        return [*self.earlier_looks.take(slice(start, end)), tray]
-
-    @cached_property
-    def dates(self) -> Array:
-        return np.union1d(self.trays["date"], self.earlier_looks["date"])
+    def looks_of(self, trays: Table) -> Table:
+        """The earlier looks of these trays, each with its `tray`: a place in that table."""
+        looks = self.earlier_looks.take(np.isin(self.earlier_looks["of"], trays["of"]))
+        return looks.with_columns(tray=lookup(trays["of"], looks["of"]))
 
 
-def read_sheet(source: files.Source, layout: Layout, progress: Progress) -> Sheet:
-    header = find_header(files.readings(source, layout), layout)
-    reading = header.reading
-    grid, faults = read_grid(reading, len(header.above), progress), Faults()
-    try:
-        roles = layout.roles(grid.headings)
-    except MissingColumns as missing:
-        raise with_proposal(missing, grid, layout, source) from None
-    check_title(header, roles)
-    shared = [place for role in _MAY_BE_MERGED for place in roles.get(role, [])]
-    grid.fill_down(cell for cell in reading.merged if cell[0] in shared)
-    progress(f"Checking {len(grid.rows):,} rows")
-    totals = totals_rows(grid, roles, layout, faults)
-    reader = Reader(grid.without(totals), roles, layout, faults)
-    lots, rows, counts = read_rows(reader)
-    across = _is_across(reader)
-    looks, blank_rows = _without_blanks(_as_looks(reader, rows, counts, across), reader, lots)
-    looks = _counted(looks, reader, across)
-    name = files.file_name(source)
-    columns = {role: reader.columns(role) for role in roles} | {"ignored": reader.ignored()}
-    return Sheet(
-        name and (f"{name}/{reading.tab}" if reading.tab else name),
-        layout,
-        reading.encoding,
-        {role: [column.heading for column in each] for role, each in columns.items()},
-        lots,
-        *trays.trays_and_earlier_looks(looks),
-        grid.rows[totals],
-        blank_rows,
+def read_sheet(
+    grid: Grid, layout: Layout, skip_rows: Sequence[int] = (), skipped: Sequence[Skipped] = ()
+) -> Sheet:
+    roles, faults = layout.roles(grid.headings), Faults(skip_rows)
+    strays.check_title(grid, roles)
+    grid = grid.filled_down([place for role in _MAY_BE_MERGED for place in roles.get(role, [])])
+    skip, skipped = strays.rows_to_skip(grid, roles, skip_rows, skipped)
+    passed_over, grid = {"skipped": grid.rows[skip]}, grid.without(skip)
+    grid = grid.without(strays.repeated_headers(grid, roles, faults))
+
+    totals = find_totals(grid, roles, layout)
+    faults.add(grid.rows, totals.stale, "says that it is a total, but does not add up")
+    doubts = _possible_totals(grid.rows[totals.possible], faults)
+    passed_over["totals"] = grid.rows[totals.certain]
+    reader = Reader(grid.without(totals.certain), roles, layout, faults)
+    lots, looks, passed_over["blank"] = _looks(reader, doubts)
+
+    columns = {role: reader.columns(role) for role in roles if role != "ignore"}
+    columns["ignored"] = reader.columns("ignore") + reader.unused()
+    headings = {role: [column.heading for column in each] for role, each in columns.items()}
+    found = trays.trays_and_earlier_looks(looks)
+    return Sheet(layout, grid.tab, headings, lots, *found, doubts, passed_over, skipped)
+
+
+def _possible_totals(rows: Array, faults: Faults) -> list[Doubt]:
+    if not len(rows):
+        return []
+    question = InputError(
+        f"Row {', '.join(map(str, rows[:20]))} may be the sum of the rows above it.",
+        faults.skipping(rows, "it is a total"),
+        recounts.SEPARATE,
     )
+    return [Doubt(rows, question)]
 
 
-def _is_across(reader: Reader) -> bool:
+def _looks(reader: Reader, doubts: list[Doubt]) -> tuple[list[str], Table, Array]:
+    """The lots, every look as a running total, and the blank rows. Adds to `doubts`."""
+    layout, faults = reader.layout, reader.faults
+    lots, rows, counts = reader.read()
+    across = _is_across(reader, rows)
+    if across:
+        headings = [column.heading for column in reader.columns(count_role(reader.roles))]
+        looks = trays.looks_across(rows, counts, headings, layout)
+    elif layout.has_looks:
+        looks, pauses = trays.looks_down(rows.with_columns(successes=counts[0]), layout, faults)
+        doubts += pauses
+        timed = looks.take(is_present(looks["date"]) | is_present(looks["day"]))
+        if not faults.rows and (
+            twice := recounts.typed_twice(reader, timed, may_be_separate=False)
+        ):
+            raise twice[0].question
+    else:  # each count is a batch of its own
+        looks = rows.take(np.repeat(np.arange(len(rows)), len(counts)))
+        looks = looks.with_columns(
+            successes=np.column_stack(counts).ravel(), of=np.arange(len(looks))
+        )
+    looks = trays.sown_from_the_never_germinated(looks, layout, faults)
+    looks, blank_rows = _without_blanks(looks, reader, lots)
+    by_the_seed = layout.seeds_a_row == 1 and not layout.has_looks
+    if by_the_seed:
+        if len(looks) and not (layout.separate or layout.weight):
+            doubts += recounts.recounts(reader, looks)
+        looks = trays.seeds_summed(looks, layout)
+    if len(looks):
+        looks = looks.with_columns(open=trays.open_marks(looks, layout, across))
+        looks = trays.running_totals(looks, layout, across, faults)
+    faults.report(reader.grid.rows)
+    if not len(looks):
+        raise InputError("The sheet has no counts: every row is blank.")
+
+    if not by_the_seed and (across or not layout.has_looks):
+        # An export's rows were batches of their own in a ledger.
+        own = looks.take(Groups(looks["row"]).is_last & ~is_present(looks["export_id"]))
+        if len(counts) == 1 and not layout.separate and len(own):
+            doubts += recounts.recounts(reader, own)
+        labelled = own.take(is_present(own["tray"]))
+        doubts += recounts.typed_twice(reader, labelled, may_be_separate=not layout.has_looks)
+    return lots, looks, blank_rows
+
+
+def _is_across(reader: Reader, rows: Table) -> bool:
     """Whether a row holds all the looks of its tray, as opposed to one of them."""
     layout, roles, role = reader.layout, reader.roles, count_role(reader.roles)
     several = len(roles[role]) > 1
     if several and not (layout.has_looks or (layout.separate and not layout.remaining)):
         raise InputError(
-            "Each row has several counts. Add --cumulative if they are one tray's running totals, "
-            "--partial if each is only the seeds that came up since the last, or --separate "
-            "(with --sown) if each is a replicate of its own."
+            "Each row has several counts.",
+            Choice("they are one tray's running totals", {"separate": None, "cumulative": True}),
+            Choice("each is only the newly germinated", {"separate": None, "partial": True}),
+            *[Choice("each is a replicate of its own", {"separate": True})]
+            * (not layout.remaining),
         )
+    if several and layout.rest and not layout.has_looks:
+        raise InputError(f"{option('rest')} needs a row for each replicate, with its own outcomes.")
     if layout.weight and layout.seeds_a_row != 1:
-        raise InputError("--weight is for rows of single seeds, 0 or 1. Give it with --sown 1.")
+        raise InputError(f"{option('weight')} is for rows of single seeds: {option('sown', 1)}.")
+    if layout.gap is not None and not layout.has_looks:
+        raise InputError(
+            f"{option('gap')} goes with {option('cumulative')} or {option('partial')}."
+        )
     a_run = several or any(".." in name for name in layout.named(role))
     if a_run and layout.has_looks and "day" in roles:
-        raise InputError("Days run across (several count columns) or down (--day), not both.")
-    return layout.has_looks and (a_run or not ("date" in roles or "day" in roles))
-
-
-def _as_looks(reader: Reader, rows: Table, counts: list[Array], across: bool) -> Table:
-    """A row for each count, with the tray that it is `of`."""
-    if across:
-        headings = [column.heading for column in reader.columns(count_role(reader.roles))]
-        return trays.looks_across(rows, counts, headings, reader.layout)
-    if reader.layout.has_looks:
-        return trays.looks_down(
-            rows.with_columns(successes=counts[0]), reader.layout, reader.faults
+        raise InputError(
+            f"Days run across (several count columns) or down ({option('day')}), not both. "
+            f"If the column of days is something else, name it with {option('ignore')}."
         )
-    rows = rows.take(np.repeat(np.arange(len(rows)), len(counts)))
-    return rows.with_columns(successes=np.column_stack(counts).ravel(), of=np.arange(len(rows)))
+    if a_run or not layout.has_looks or "date" in roles or "day" in roles:
+        return layout.has_looks and a_run
+    # With nothing to tell the time, a label that comes again is a later look.
+    in_order = rows.only("lot", "label").sorted_by("lot", "label")
+    return not is_present(rows["tray"]).all() or len(Groups(*in_order.columns.values())) == len(
+        rows
+    )
 
 
 def _without_blanks(looks: Table, reader: Reader, lots: list[str]) -> tuple[Table, Array]:
-    layout, faults = reader.layout, reader.faults
+    layout, faults, trays = reader.layout, reader.faults, Groups(looks["of"])
     size = looks["weight" if layout.weight else "remaining" if layout.remaining else "trials"]
-    counted = looks["successes"] != BLANK
-    uncounted = (sums(counted, looks["of"], 0) == 0)[looks["of"]]
-    blank = uncounted | (counted & (size == BLANK))
+    counted = is_present(looks["successes"])
+    uncounted = trays.spread(trays.sum(counted) == 0)
+    not_sown = trays.spread(trays.sum((size > 0) | (looks["successes"] > 0)) == 0) & (
+        not layout.weight
+    )
+    blank = uncounted | not_sown | (counted & ~is_present(size))
     if not layout.skip_blank:
-        fix = "and blank is not zero. Fill it in, or pass over such rows with --skip-blank"
-        faults.add(looks["row"], uncounted, lambda _: f"has no count, {fix}")
-        faults.add(looks["row"], blank, lambda _: f"has no number sown, {fix}")
+        skip = Choice("rows like that were not sown or not counted", {"skip_blank": True})
+        faults.add(looks["row"], uncounted, "has no count, and blank is not zero", skip)
+        faults.add(looks["row"], blank, "has no number sown", skip)
     nameless = np.array([not name for name in lots], bool)[looks["lot"]] & ~blank
-    faults.add(looks["row"], nameless, lambda _: "has no lot. Fill in its name on every row")
+    faults.add(looks["row"], nameless, "has no lot. Fill in its name on every row")
     sound = ~blank & ~np.isin(looks["row"], list(faults.rows))
     return looks.take(sound), np.unique(looks["row"][blank])
-
-
-def _counted(looks: Table, reader: Reader, across: bool) -> Table:
-    """Each counted look as germinated so far of sown, and whether its tray is left open."""
-    layout, unsummed = reader.layout, looks
-    if layout.seeds_a_row == 1 and not layout.has_looks:
-        looks = trays.seeds_summed(looks, layout)
-    looks = looks.with_columns(open=trays.open_marks(looks, layout, across))
-    looks = trays.running_totals(looks, layout, across, reader.faults)
-    reader.faults.report()
-    one_look_each = len(reader.columns(count_role(reader.roles))) == 1 and (
-        across or not layout.has_looks
-    )
-    if one_look_each and not layout.separate:
-        typed_in = looks.take(looks["export_id"] == "") if "export id" in reader.roles else looks
-        recounts.check_named_trays(typed_in)
-        if not is_present(typed_in["tray"]).all():
-            recounts.check_ignored_columns(
-                reader, unsummed if layout.seeds_a_row == 1 else typed_in
-            )
-    return looks

@@ -1,14 +1,15 @@
-"""A totals row is not a batch. One that says so and adds up is passed over; a doubt is a fault."""
+"""A totals row is not a batch. One that says so and adds up is passed over; a doubt is asked."""
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from tracker.model.table import Array, firsts, lasts
+from tracker.model.table import Array, Groups
 from tracker.sheets.cells import number
-from tracker.sheets.grid import Column, Faults, Grid
-from tracker.sheets.layout import Layout, Roles, count_role
+from tracker.sheets.grid import Column, Grid
+from tracker.sheets.layout import COUNTS, SIZES, Layout, Roles
 
 _TOTAL = (
     r"(?:(?:grand|sub|overall)[ -]?)?(?:total[es]?|totaal|sum|summe|gesamt|итого|合計|合计|합계)"
@@ -21,35 +22,37 @@ _says_mean = re.compile(rf"(?i)\W*(?:{_MEAN})\W*").fullmatch
 _hints = re.compile(rf"(?i)\b(?:{_TOTAL}|{_MEAN}|overall)\b|^all(?: lots)?$").search
 
 
-def totals_rows(grid: Grid, roles: Roles, layout: Layout, faults: Faults) -> Array:
+class Totals(NamedTuple):
+    """Each marks some of a grid's rows."""
+
+    certain: Array
+    stale: Array  # they say that they are totals, but do not add up
+    possible: Array  # they add up, but do not say so
+
+
+def find_totals(grid: Grid, roles: Roles, layout: Layout) -> Totals:
     lots = next((grid.columns[place] for place in roles.get("lot", [])), None)
     no_rows = np.zeros(len(grid.rows), bool)
     nameless = ~lots.where(bool) if lots else no_rows
     claims, means, hints, gaps = _labelled(grid, roles)
-    places = (roles.get(role, []) for role in (count_role(roles), "sown", "remaining", "weight"))
-    numbers = np.column_stack([_numbers(grid.columns[p], layout) for each in places for p in each])
-    sums = _Sums(numbers, ~(claims | nameless), firsts(lots.codes if lots else no_rows))
+    places = [place for role in (*COUNTS, *SIZES) for place in roles.get(role, [])]
+    numbers = np.column_stack([_numbers(grid.columns[place], layout) for place in places])
+    sums = _Sums(numbers, ~(claims | nameless), Groups(lots.codes if lots else no_rows))
 
-    totals = sums.fit(claims | nameless, least=1, averaging=means)
-    totals |= claims & np.isnan(numbers).all(axis=1)
-    stale = "says that it is a total, but does not add up. Delete the row, or the word"
-    faults.add(grid.rows, claims & ~totals, lambda _: stale)
-    if not layout.separate and "export id" not in roles:
-        doubtful = sums.fit(hints | gaps, least=2, averaging=hints)
-        if "sown" in roles:
-            doubtful |= _unlabelled(sums, lots)
-        unsure = (
-            "may be the sum of the rows above it. Delete it or, if it is a batch, add --separate"
-        )
-        faults.add(grid.rows, doubtful & ~totals & (numbers[:, 0] > 0), lambda _: unsure)
-    return totals
+    certain = sums.fit(claims | nameless, least=1, averaging=means)
+    certain |= claims & np.isnan(numbers).all(axis=1)
+    possible = sums.fit(hints | gaps, least=2, averaging=hints)
+    if "sown" in roles:
+        possible |= _unlabelled(sums, lots)
+    possible &= ~certain & (numbers[:, 0] > 0) & ("export id" not in roles)
+    return Totals(certain, claims & ~certain, possible)
 
 
 def _labelled(grid: Grid, roles: Roles) -> Array:
     """Marks the rows that claim to be totals; means; that only hint so; that lack a label."""
     claims, means, hints, gaps = marks = np.zeros((4, len(grid.rows)), bool)
     naming = {place for role in ("lot", "tray", "date", "day") for place in roles.get(role, [])}
-    others = {place for places in roles.values() for place in places} - naming
+    others = {place for role in roles.keys() - {"ignore"} for place in roles[role]} - naming
     for place, column in enumerate(grid.columns):
         if place in others:
             continue
@@ -75,40 +78,36 @@ def _is_claim(column: set[str], text: str) -> bool:
 
 def _numbers(column: Column, layout: Layout) -> Array:
     """A column as plain numbers, NaN where there is none."""
-    found = [
-        next(
-            (
-                n
-                for mark in layout.decimal or ".,"
-                if (n := number(text.rstrip("% "), mark)) is not None
-            ),
-            np.nan,
-        )
-        for text in column.texts
-    ]
-    numbers: Array = np.array(found, float)[column.codes]
+
+    def read(text: str) -> object:
+        readings = (number(text.rstrip("% "), mark) for mark in layout.decimal or ".,")
+        return next((each for each in readings if each is not None), np.nan)
+
+    numbers: Array = np.array(list(map(read, column.texts)), float)[column.codes]
     return numbers
 
 
 class _Sums:
-    """What the data rows add up to: above a row, since the last total, in its lot, or in all."""
+    """What the data rows add up to: above a row, below it, since the last total, or in its lot."""
 
-    def __init__(self, numbers: Array, is_data: Array, lot_starts: Array) -> None:
-        self.numbers, self.is_data, self.lot_starts = numbers, is_data, lot_starts
-        counted = (
-            np.column_stack([np.nan_to_num(numbers), np.ones(len(numbers))]) * is_data[:, None]
-        )
-        self.before = np.cumsum(np.vstack([np.zeros_like(counted[0]), counted]), axis=0)
+    def __init__(self, numbers: Array, is_data: Array, lots: Groups) -> None:
+        self.numbers, self.is_data, self.lots = numbers, is_data, lots
+        # The sums before each row and after the last. The extra column counts the rows summed.
+        self.before = np.zeros((len(numbers) + 1, numbers.shape[1] + 1))
+        self.before[1:, :-1], self.before[1:, -1] = np.nan_to_num(numbers), 1
+        self.before[1:][~is_data] = 0
+        np.cumsum(self.before, axis=0, out=self.before)
 
     def fit(self, rows: Array, least: int, averaging: Array) -> Array:
         """Marks those of `rows` that are the sum, or if `averaging` the mean, of `least` rows."""
         fits, at = np.zeros(len(rows), bool), np.flatnonzero(rows)
+        if not len(at):
+            return fits
         data = np.flatnonzero(self.is_data)
-        above = np.append(0, data)[np.searchsorted(data, at)]  # the nearest data row above each
+        nearest_data_above = np.append(0, data)[np.searchsorted(data, at)]
         spans = [self.before[at], self.before[-1:] - self.before[at + 1]]
-        for starts in (firsts(self.is_data), self.lot_starts):
-            places = np.flatnonzero(starts)
-            start = places[np.searchsorted(places, above, "right") - 1]
+        for stretches in (Groups(self.is_data), self.lots):
+            start = np.flatnonzero(stretches.is_first)[stretches.number[nearest_data_above]]
             spans.append(self.before[at] - self.before[start])
         given = ~np.isnan(self.numbers[at])
         for span in spans:
@@ -121,7 +120,7 @@ class _Sums:
 
 def _unlabelled(sums: _Sums, lots: Column | None) -> Array:
     """A last row of its own name that sums the rest; or last rows that do so in every lot."""
-    ends = lasts(sums.lot_starts)
+    ends = sums.lots.is_last
     fits = sums.fit(ends, least=2, averaging=np.zeros_like(ends))
     in_every_lot = fits[ends].all() and (ends.sum() > 1 or len(ends) > 3 or lots is None)
     if not in_every_lot:

@@ -1,64 +1,55 @@
-"""From typed rows to trays. Every layout becomes a list of looks, each tray's in order."""
+"""From typed rows to trays. Every layout becomes a list of looks, each tray's in order.
+
+A look's `of` is the number of its tray.
+"""
 
 import itertools
-import re
 from contextlib import suppress
 
 import numpy as np
 
-from tracker.errors import InputError, quoted
-from tracker.model import parse
-from tracker.model.counting import why_no_recount
-from tracker.model.parse import Count
+from tracker.errors import Choice, InputError, option, quoted
+from tracker.model import batches, parse
+from tracker.model.batches import Look
+from tracker.model.columns import BATCH_COLUMNS
+from tracker.model.outcomes import OUTCOMES, Outcomes
 from tracker.model.table import (
     Array,
-    Row,
+    Groups,
     Table,
-    firsts,
     is_present,
-    lasts,
     objects,
     plain_values,
-    repeated,
-    running,
-    sums,
+    previous,
+    unfilled,
 )
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
-from tracker.sheets.grid import Faults
-from tracker.sheets.layout import Layout
-from tracker.sheets.rows import BLANK
-
-LONGEST_TEST = 60  # days: a label that comes again after longer than this may well be a retest
+from tracker.sheets.faults import Doubt, Faults
+from tracker.sheets.layout import LONGEST_PAUSE, Layout, MissingColumns, pattern
 
 
 def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: Layout) -> Table:
     """A row for each tray, a column for each look."""
     dates, days = _heading_times(headings, layout)
-    order = (
-        np.argsort(dates, kind="stable")
-        if is_present(dates).all()
-        else np.argsort(days, kind="stable")
-    )
+    order = np.argsort(dates if is_present(dates).all() else days, kind="stable")
     tray = np.repeat(np.arange(len(rows)), len(counts))
     looks = rows.take(tray).with_columns(
         of=tray,
         successes=np.column_stack(counts)[:, order].ravel(),
         day=np.tile(days[order], len(rows)),
     )
-    return (
-        looks.with_columns(date=np.tile(dates[order], len(rows)))
-        if is_present(dates).all()
-        else looks
-    )
+    if is_present(dates).all():
+        return looks.with_columns(date=np.tile(dates[order], len(rows)))
+    return looks
 
 
 def _heading_times(headings: list[str], layout: Layout) -> tuple[Array, Array]:
     """The headings as dates or as day numbers, where all of them are."""
-    dates, days = np.full(len(headings), None, "M8[D]"), np.full(len(headings), BLANK)
-    if len({re.sub(r"\d+", "", heading.lower(), count=1) for heading in headings}) == 1:
-        with suppress(InputError):  # they differ only in a number, unlike "3 days" and "1 week"
-            found = np.array([cells.day(heading) or 0 for heading in headings])
+    dates, days = unfilled("M8[D]", len(headings)), unfilled("f8", len(headings))
+    if len(set(map(pattern, headings))) == 1:  # unlike "3 days" and "1 week"
+        with suppress(InputError):
+            found = np.array([cells.day(heading) or 0 for heading in headings], float)
             if found.max() < 1900:
                 return dates, found
     read = date_reader(headings, layout.date_format)
@@ -67,146 +58,178 @@ def _heading_times(headings: list[str], layout: Layout) -> tuple[Array, Array]:
     return dates, days
 
 
-def looks_down(rows: Table, layout: Layout, faults: Faults) -> Table:
-    """A row for each look."""
-    dates = rows["date"].view(np.int64)
-    looks = rows.take(np.lexsort((rows["day"], dates, rows["tray_code"], rows["lot"])))
-    date, day = looks["date"], looks["day"]
-    starts = firsts(looks["lot"], looks["tray_code"])
-    # The same label a year on, or with its days or its count starting over, is another tray.
-    starts[1:] |= date[:-1] < parse.year_before(date[1:])
-    starts[1:] |= (date[:-1] < date[1:]) & (day[1:] != BLANK) & (day[1:] <= day[:-1])
-    if layout.cumulative:
-        falls = (np.diff(looks["successes"]) < 0) & (looks["successes"][1:] != BLANK)
-        starts[1:] |= falls & (np.diff(date) > np.timedelta64(LONGEST_TEST, "D"))
+def looks_down(rows: Table, layout: Layout, faults: Faults) -> tuple[Table, list[Doubt]]:
+    """A row for each look. A label that is used again starts another tray."""
+    never = np.isinf(rows["day"])
+    if never.any() and is_present(rows["date"]).any():  # such a row has no date, and comes last
+        last = np.fmax.reduce(rows["date"])
+        rows = rows.with_columns(
+            date=np.where(never & ~is_present(rows["date"]), last, rows["date"])
+        )
+    looks = rows.sorted_by("lot", "label", "date", "day")
+    date, day, count = looks["date"], looks["day"], looks["successes"]
+    is_later_look = ~Groups(looks["lot"], looks["label"]).is_first & ~np.isinf(day)
+    pause = np.where(is_later_look, (date - previous(date)) / np.timedelta64(1, "D"), 0)
+    starts_over = (pause > 0) & (day <= previous(day))
+    starts_over |= (pause > LONGEST_PAUSE) & (count < previous(count)) & layout.cumulative
+    # Until the pause is known, a year ends a sowing.
+    breaks = starts_over | (pause > (365 if layout.gap is None else layout.gap))
+    trays = Groups(looks["lot"], looks["label"], breaks=breaks)
+    timed = date if is_present(date).any() else day
     faults.add(
         looks["row"],
-        date[starts][np.cumsum(starts) - 1] < parse.year_before(date),
-        lambda _: (
-            "is over a year after its tray's first look. If these are retests, use --separate"
-        ),
+        ~is_present(timed) & is_present(timed).any() & ~(trays.is_first & trays.is_last),
+        "has no date or day to place it among its tray's looks",
     )
-    alone = starts & lasts(starts)
-    timeless = ((~is_present(date)) if is_present(date).any() else (day == BLANK)) & ~alone
-    faults.add(
-        looks["row"], timeless, lambda _: "has no date or day to place it among its tray's looks"
+    unsure = (pause > LONGEST_PAUSE) & ~starts_over & (layout.gap is None)
+    doubts = [_long_pause(looks["row"][unsure], pause[unsure])] if unsure.any() else []
+    return looks.with_columns(of=trays.number), doubts
+
+
+def _long_pause(rows: Array, pauses: Array) -> Doubt:
+    question = InputError(
+        f"Row {rows[0]} comes {pauses[0]:.0f} days after the last look under its label. "
+        f"How long a pause ends a sowing? Any number of days can be given as {option('gap')}.",
+        Choice("the label was used again, for new seeds", {"gap": LONGEST_PAUSE}),
+        Choice("they are the same slow seeds", {"gap": max(400, int(pauses.max()))}),
     )
-    faults.add(
-        looks["row"],
-        ~starts & ~firsts(date.view(np.int64), day),
-        lambda at: (
-            f"counts the same tray on the same day as row {looks['row'][at - 1]}. If they "
-            "are two trays, name each column that tells them apart with --tray"
-        ),
-    )
-    return looks.with_columns(of=np.cumsum(starts) - 1)
+    return Doubt(rows, question)
+
+
+def sown_from_the_never_germinated(looks: Table, layout: Layout, faults: Faults) -> Table:
+    """Takes out the rows of day Inf. With no number sown, they complete it."""
+    never, trays = np.isinf(looks["day"]), Groups(looks["of"])
+    if never.any() and not layout.has_looks:
+        reason = "counts the seeds that never came up (day Inf)"
+        faults.add(looks["row"], never, reason, Choice("the other rows add up", {"partial": True}))
+    if layout.partial and not layout.remaining and not is_present(looks["trials"]).any():
+        if not never.any():
+            raise MissingColumns("No column is headed sown.")
+        sown = trays.sum(np.nan_to_num(looks["successes"]))
+        # A tray with no such row may be unfinished, unless it has as many seeds as one that has.
+        is_whole = np.isin(sown, sown[trays.sum(never & is_present(looks["successes"])) > 0])
+        looks = looks.with_columns(trials=trays.spread(np.where(is_whole, sown, np.nan)))
+    nothing_came_up = never & trays.is_first
+    if nothing_came_up.any():
+        looks = looks.with_columns(
+            successes=np.where(nothing_came_up, 0, looks["successes"]),
+            day=np.where(nothing_came_up, np.nan, looks["day"]),
+        )
+    return looks.take(~never | nothing_came_up)
 
 
 def seeds_summed(rows: Table, layout: Layout) -> Table:
     """A row for each seed, or for `weight` seeds that did alike."""
-    weight = rows["weight"] if layout.weight else np.ones(len(rows), np.int64)
-    rows = rows.with_columns(successes=rows["successes"] * weight, trials=weight).take(weight > 0)
-    rows = rows.take(np.lexsort((rows["tray_code"], rows["date"].view(np.int64), rows["lot"])))
-    starts = firsts(rows["lot"], rows["date"].view(np.int64), rows["tray_code"])
-    batch, size = np.cumsum(starts) - 1, int(starts.sum())
-    summed = {
-        name: sums(rows[name].clip(0, 10**10), batch, size) for name in ("successes", "trials")
-    }
-    return rows.take(starts).with_columns(**summed)
+    weight = rows["weight"] if layout.weight else np.ones(len(rows))
+    seeds = {name: rows[name] * weight for name in ("successes", *OUTCOMES)}
+    rows = (
+        rows.with_columns(**seeds, trials=weight).take(weight > 0).sorted_by("lot", "date", "label")
+    )
+    trays = Groups(rows["lot"], rows["date"], rows["label"])
+    summed = {name: trays.sum(rows[name]) for name in (*seeds, "trials")}
+    return rows.take(trays.is_first).with_columns(**summed, of=np.arange(len(trays)))
 
 
 def open_marks(looks: Table, layout: Layout, across: bool) -> Array:
     """For each look, whether its tray is left open."""
-    starts, counted = firsts(looks["of"]), looks["successes"] != BLANK
-    tray, unfilled = np.cumsum(starts) - 1, ~counted[lasts(starts)]
+    trays, counted = Groups(looks["of"]), is_present(looks["successes"])
+    last_is_blank = ~counted[trays.is_last]
     if layout.final_day is not None:
         day = looks["day"]
-        if (day == BLANK).all():
+        if not is_present(day).any():
             if not is_present(looks["date"]).all():
-                raise InputError("--final-day needs to know each look's day. Name it with --day.")
-            day = (looks["date"] - looks["date"][starts][tray]).astype(np.int64)
-        return ~np.isin(tray, tray[counted & (day >= layout.final_day)])
-    if unfilled.any() and not (layout.open or layout.finished):
-        rows = looks["row"][lasts(starts)][unfilled]
+                raise InputError(f"{option('final_day')} needs each look's {option('day')}.")
+            began = np.fmin(trays.spread(looks["date"][trays.is_first]), looks["sown_on"])
+            day = (looks["date"] - began).astype(np.int64)
+        return trays.spread(trays.sum(counted & (day >= layout.final_day)) == 0)
+    if last_is_blank.any() and not (layout.open or layout.finished):
+        rows, last_day = looks["row"][trays.is_last][last_is_blank], np.fmax.reduce(looks["day"])
+        growing = {"open": True} if across or np.isnan(last_day) else {"final_day": int(last_day)}
         raise InputError(
-            f"The last count is blank for {len(rows):,} of the trays (row "
-            f"{', '.join(map(str, rows[:8]))}{', ...' * (len(rows) > 8)}). If they are done, add "
-            f"--finished; if they are still growing, add {'--open' if across else '--final-day N'}."
+            f"The last count is blank for {len(rows):,} of the trays "
+            f"(row {', '.join(map(str, rows[:8]))}{', ...' * (len(rows) > 8)}).",
+            Choice("they are done", {"finished": True}),
+            Choice("they are still growing", growing),
         )
-    marks: Array = (unfilled | (not across))[tray] & layout.open
-    return marks
+    return trays.spread((last_is_blank | (not across)) & layout.open)
 
 
 def running_totals(looks: Table, layout: Layout, across: bool, faults: Faults) -> Table:
     """Each counted look as germinated so far, of sown, held to the rules that `log` uses."""
-    looks = looks.take(looks["successes"] != BLANK)
-    starts = firsts(looks["of"])
-    so_far = running(looks["successes"], starts) if layout.partial else looks["successes"]
+    looks = looks.take(is_present(looks["successes"]))
+    trays, so_far = Groups(looks["of"]), looks["successes"].astype(np.int64)
+    so_far = trays.running_sum(so_far) if layout.partial else so_far
     sown = looks["trials"]
     if layout.remaining:
-        in_the_end = so_far[lasts(starts)][np.cumsum(starts) - 1]
-        sown = (in_the_end if across else so_far) + looks["remaining"]
-    hint = " Are the counts running totals (--cumulative)?" * layout.partial
+        sown = looks["remaining"] + (trays.spread(so_far[trays.is_last]) if across else so_far)
+    looks = looks.with_columns(successes=so_far, trials=sown.astype(np.int64))
+    if layout.partial and not across:  # outcomes too are only those since the last look
+        given = (name for name in OUTCOMES if looks[name].any())
+        looks = looks.with_columns(**{name: trays.running_sum(looks[name]) for name in given})
+    _check_each_look(looks, layout, faults)
+    later = looks.take(~trays.is_first)
+    earlier = looks.take(~trays.is_last)
+
+    def why(at: int) -> str:
+        now, tray = Look.of(later[at]), later["tray"][at]
+        name = f"tray {quoted(tray)}" if tray else "the tray"
+        return f"{name} {now.why_it_cannot_follow(Look.of(earlier[at]))}"
+
+    falls = later["successes"] < earlier["successes"]
+    newly = Choice("each count is only the newly germinated", {"cumulative": None, "partial": True})
+    faults.add(later["row"], falls, why, newly)
+    faults.add(later["row"], ~Look.of(later).can_follow(Look.of(earlier)), why)
+    return looks
+
+
+def _check_each_look(looks: Table, layout: Layout, faults: Faults) -> None:
+    rows, so_far, sown = looks["row"], looks["successes"], looks["trials"]
+    running = Choice("the counts are running totals", {"partial": None, "cumulative": True})
     faults.add(
-        looks["row"],
+        rows,
         ~parse.is_count(so_far, sown),
-        lambda at: parse.why_no_count(so_far[at], sown[at]) + hint,
+        lambda at: parse.why_no_count(so_far[at], sown[at]),
+        *[running] * layout.partial,
     )
-
-    def reason(at: int) -> str:
-        before, now = (Count(int(so_far[place]), int(sown[place])) for place in (at - 1, at))
-        hint = ". Is each count only the newly germinated (--partial)?" * (now[1] == before[1])
-        tray = looks["tray"][at]
-        return (
-            f"{f'tray {quoted(tray)}' if tray else 'the tray'} {why_no_recount(before, now)}{hint}"
-        )
-
-    slipped = (np.diff(so_far, prepend=0) < 0) | firsts(sown)
-    faults.add(looks["row"], slipped & ~starts, reason)
-    return looks.with_columns(successes=so_far, trials=sown)
+    faults.add(
+        rows,
+        batches.too_many_outcomes(so_far, sown, sum(looks[name] for name in OUTCOMES)),
+        lambda at: batches.why_too_many_outcomes(
+            parse.Count(so_far[at], sown[at]), Outcomes(*(looks[name][at] for name in OUTCOMES))
+        ),
+    )
+    faults.add(
+        rows,
+        batches.is_before_sowing(looks["date"], looks["sown_on"]),
+        lambda at: batches.why_before_sowing(looks["date"][at], looks["sown_on"][at]),
+    )
 
 
 def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
     """Each tray as its last look has it, in the sheet's order; and its earlier looks."""
-    starts = firsts(looks["of"])
-    ends, tray = lasts(starts), np.cumsum(starts) - 1
-    day, numbered = repeated(None, len(looks)), looks["day"] != BLANK
-    looks = looks.with_columns(
-        day=np.where(numbered, looks["day"], day) if numbered.any() else day, of=tray
+    trays = Groups(looks["of"])
+    last = looks.only("of", "row", "lot", "label", "export_id", *BATCH_COLUMNS).take(trays.is_last)
+    last = last.with_columns(
+        looks=unfilled("O", len(last)), first_date=looks.only("date").take(trays.is_first)["date"]
     )
-    trail, notes = repeated(None, int(starts.sum())), looks.only("note").take(ends)["note"]
-    if (several := ~(starts & ends)).any():
-        trail, notes = trail.copy(), notes.copy()
-        marks, bounds = look_marks(looks.take(several)), np.flatnonzero(starts[several]).tolist()
-        pieces = itertools.pairwise([*bounds, len(marks)])
-        trail[tray[several & starts]] = objects([" ".join(marks[a:b]) for a, b in pieces])
-        noted = is_present(looks["note"])
-        notes[tray[noted]] = looks["note"][noted]  # the newest note stands
-    kept = ("of", "row", "lot", "tray", "date", "day", "successes", "trials", "open", "export_id")
-    trays = looks.only(*kept).take(ends).with_columns(note=notes, looks=trail)
-    trays = trays.take(np.argsort(looks["row"][starts], kind="stable"))
-    return trays, looks.only("of", "row", "date", "day", "successes", "note").take(~ends)
+    if len(trays) < len(looks):
+        marks, starts = look_marks(looks), np.flatnonzero(trays.is_first).tolist()
+        spans = itertools.pairwise([*starts, len(looks)])
+        trails = [" ".join(marks[start:end]) if end - start > 1 else None for start, end in spans]
+        last = last.with_columns(looks=objects(trails))
+        for name in ("note", "sown_on"):  # the newest that is given stands
+            given, column = is_present(looks[name]), last[name].copy()
+            column[trays.number[given]] = looks[name][given]
+            last = last.with_columns(**{name: column})
+    earlier = looks.only("of", "row", "date", "day", "successes", "trials", "note")
+    in_order = np.argsort(looks["row"][trays.is_first], kind="stable")
+    return last.take(in_order), earlier.take(~trays.is_last)
 
 
 def look_marks(looks: Table) -> list[str]:
     """Each look as WHEN/TOTAL, by its day or else its date. Joined by spaces, they are a trail."""
     columns = (plain_values(looks[name]) for name in ("day", "date", "successes"))
     return [
-        f"{date or '' if day is None else day}/{total}"
+        f"{date or ''}/{total}" if day is None else f"{day:.10g}/{total}"
         for day, date, total in zip(*columns, strict=True)
     ]
-
-
-def follows(earlier: Row, later: Row) -> bool:
-    """Whether the dates, or else the days, let one be a later look at the other's tray."""
-    if earlier["date"] and later["date"]:
-        a_year_back = parse.year_before(np.array(later["date"], "M8[D]"))
-        return bool(a_year_back <= earlier["date"] <= later["date"])
-    return None in (earlier["day"], later["day"]) or bool(earlier["day"] <= later["day"])
-
-
-def gap(earlier: Row, later: Row) -> int | None:
-    """The days between two looks, by their day numbers or else their dates."""
-    if None not in (earlier["day"], later["day"]):
-        return int(later["day"] - earlier["day"])
-    return (later["date"] - earlier["date"]).days if earlier["date"] and later["date"] else None

@@ -1,21 +1,38 @@
-"""Transactions on a ledger, whichever database holds it."""
+"""Transactions on a ledger, whichever database holds it.
+
+The driver is left in autocommit, and each transaction is begun here in plain SQL. That lets it
+take the write lock at once, and hold a migration.
+"""
 
 import os
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, Engine, TableClause, select
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
 from tracker.errors import DamageError, LedgerError
 from tracker.store import schema
-from tracker.store.hashes import Block
+from tracker.store.blocks import Block
 
 Location = str | os.PathLike[str]
 Notify = Callable[[str], None]
 WAITING = "Waiting for another command to finish with the ledger..."
+_MIGRATING = threading.Lock()  # Alembic keeps its context in module globals
+
+
+class Link:
+    """An open connection: SQLAlchemy's for queries, and the driver's own for the hot path."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.driver: Any = connection.connection.driver_connection
+        self.revision: str | None = None  # None while there is no ledger
+        self.cursors = ExitStack()  # one left half read would keep its lock
 
 
 class Database(ABC):
@@ -23,52 +40,80 @@ class Database(ABC):
     engine: Engine
     notify: Notify
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection | None]:
-        """One consistent view of the ledger, or None where there is no ledger yet."""
-        if not self.may_exist():
-            yield None
-            return
-        with self._transaction(write=False) as connection:
-            revision = self.revision(connection)
-            if revision in (None, schema.REVISION):
-                yield connection if revision else None
-                return
-            _check_is_known(revision, self.label)
-        with self.writing() as connection:
-            yield connection
+    def __init__(self) -> None:
+        self.turn = threading.RLock()  # threads take turns at a connection that is kept
+        self.keepers = 0
+        self._kept: Link | None = None
+
+    def keep_open(self) -> None:
+        with self.turn:
+            self.keepers += 1
+
+    def let_go(self) -> None:
+        with self.turn:
+            self.keepers -= 1
+            if self._kept and not self.keepers:
+                self._close(self._kept)
 
     @contextmanager
-    def writing(self, migrating: bool = True) -> Iterator[Connection]:
-        """The ledger under its write lock, created or upgraded in the same transaction."""
-        with self._transaction(write=True) as connection:
-            if (revision := self.revision(connection)) != schema.REVISION:
-                _check_is_known(revision, self.label)
-                if migrating:
-                    migrate(connection)
-            yield connection
-            self.commit(connection)
+    def transaction(self, write: bool, migrating: bool = True) -> Iterator[Link]:
+        """One consistent view of the ledger. A write holds the lock, and is committed whole.
 
-    @contextmanager
-    def _transaction(self, write: bool) -> Iterator[Connection]:
+        A write also creates or upgrades the ledger, in the same transaction.
+        """
+        link, keeping = None, self.keepers and self.turn.acquire()
         try:
-            with self.connect(write) as connection, ExitStack() as cursors:
-                # A cursor left half read would keep its lock even after the connection closed.
-                connection.info["cursors"] = cursors
-                self.begin(connection, write)
-                yield connection
-        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
-            raise self.explained(getattr(error, "orig", error)) from None
-        except UnicodeDecodeError:  # the driver, quoting a damaged schema in an error of its own
-            raise self.damaged("it holds bytes that are not text") from None
+            link = (keeping and self._kept) or self.connect(write)
+            if keeping:
+                self._kept = link
+            self.begin(link, write)
+            link.revision = self._revision(link)
+            if write and migrating and link.revision != schema.REVISION:
+                migrate(link.connection)
+                link.revision = schema.REVISION
+            yield link
+            link.cursors.close()
+            self.commit(link) if write else link.driver.rollback()
+        except BaseException as error:
+            if link:
+                self._roll_back(link)
+            if isinstance(error, DBAPIError | self.engine.dialect.loaded_dbapi.Error):
+                raise self.explained(getattr(error, "orig", error)) from None
+            if isinstance(error, UnicodeDecodeError):  # the driver, quoting a damaged schema
+                raise self.damaged("it holds bytes that are not text") from None
+            raise
+        finally:
+            if keeping:
+                self.turn.release()
+            elif link:
+                self._close(link)
 
-    def revision(self, connection: Connection) -> str | None:
-        if not self.holds_ledger(connection):
+    def _roll_back(self, link: Link) -> None:
+        link.revision = None  # the ledger itself may have been made in this transaction
+        try:
+            link.cursors.close()
+            link.driver.rollback()
+        except Exception:  # the connection is lost, so the next call makes another
+            link.connection.invalidate()
+            self._close(link)
+
+    def _close(self, link: Link) -> None:
+        self._kept = None if link is self._kept else self._kept
+        with suppress(DBAPIError):
+            link.connection.close()
+
+    def _revision(self, link: Link) -> str | None:
+        if link.revision is None and not self.holds_ledger(link):
             return None
-        revisions = connection.scalars(select(schema.version)).all()
-        if len(revisions) != 1:
+        found = link.driver.execute("SELECT version_num FROM alembic_version").fetchall()
+        if len(found) != 1:
             raise self.damaged("its format version is missing")
-        return str(revisions[0])
+        if (revision := str(found[0][0])) not in schema.LACKING:
+            raise LedgerError(
+                f"{self.label} was written by a newer release (format {revision!r}), and was left "
+                "as it is. Please upgrade tracker."
+            )
+        return revision
 
     def damaged(self, cause: str) -> DamageError:
         return DamageError(
@@ -78,30 +123,30 @@ class Database(ABC):
     def foreign(self) -> LedgerError:
         return LedgerError(
             f"{self.label} is not a tracker ledger, and was left as it is. "
-            "Name a ledger, a new file or an empty database with --db."
+            "Name a ledger, a new file or an empty database."
         )
 
     def may_exist(self) -> bool:
         return True
 
-    def connect(self, write: bool) -> AbstractContextManager[Connection]:
-        return self.engine.connect()
-
-    def commit(self, connection: Connection) -> None:
-        connection.commit()
+    def connect(self, write: bool) -> Link:
+        return Link(self.engine.connect())
 
     @abstractmethod
-    def begin(self, connection: Connection, write: bool) -> None: ...
+    def begin(self, link: Link, write: bool) -> None: ...
 
     @abstractmethod
-    def holds_ledger(self, connection: Connection) -> bool:
+    def commit(self, link: Link) -> None: ...
+
+    @abstractmethod
+    def holds_ledger(self, link: Link) -> bool:
         """False for an empty database. Raises for someone else's."""
 
     @abstractmethod
-    def insert(self, connection: Connection, table: TableClause, block: Block) -> None: ...
+    def insert(self, link: Link, table: str, block: Block) -> None: ...
 
     @abstractmethod
-    def faults(self, connection: Connection) -> list[str]:
+    def faults(self, link: Link) -> list[str]:
         """What is wrong with the database around the events, its guards included."""
 
     @abstractmethod
@@ -114,20 +159,10 @@ def _migrations() -> str:
     return str(installed if installed.exists() else package.parent / "migrations")
 
 
-def _check_is_known(revision: str | None, label: str) -> None:
-    from alembic.script import ScriptDirectory
-
-    scripts = ScriptDirectory(_migrations()).walk_revisions()
-    if revision is not None and revision not in (script.revision for script in scripts):
-        raise LedgerError(
-            f"{label} was written by a newer release (format {revision!r}), and was left as it is. "
-            "Please upgrade tracker."
-        )
-
-
 def migrate(connection: Connection) -> None:
-    from alembic import command, config
+    with _MIGRATING:
+        from alembic import command, config
 
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", _migrations().replace("%", "%%"))
-    command.upgrade(settings, "head")
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", _migrations().replace("%", "%%"))
+        command.upgrade(settings, "head")

@@ -11,15 +11,15 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import TableClause, select
+from sqlalchemy import TableClause
 
-from tracker.errors import DamageError, LedgerError, plural
+from tracker.errors import DamageError, LedgerError, call, option, plural
 from tracker.model.events import Write
 from tracker.model.table import Table
 from tracker.result import Result
 from tracker.store import schema
+from tracker.store.blocks import BLOCK, Block, Seal, as_stored
 from tracker.store.database import Database
-from tracker.store.hashes import BLOCK, Block, Seal
 from tracker.store.journal import Journal
 from tracker.store.sqlite import SQLite
 
@@ -49,13 +49,13 @@ def verify(journal: Journal) -> Verified:
         fault = f"the events from {head.last_event + 1 if head else 1} on cannot be read ({cause})"
     sound = head.last_event if head else 0
     if fault:
-        trust = f"Events 1 to {sound:,} are as written" if sound else "No event can be vouched for"
-        raise database.damaged(f"{fault}. {trust}" + f" (--as-of {sound} reads them)" * (sound > 0))
+        trust = f"Events 1 to {sound:,} are as written ({option('as_of', sound)} reads them)"
+        raise database.damaged(f"{fault}. {trust if sound else 'No event can be vouched for'}")
     if faults := database.faults(journal.open):
         raise DamageError(
             f"The ledger {database.label} is damaged: {'; '.join(faults)}. Its "
-            f"{plural(sound, 'event')} are as written. Move them to a sound ledger with: "
-            "tracker backup NEW.db"
+            f"{plural(sound, 'event')} are as written. Move them to a sound ledger with:"
+            + call("backup", "NEW.db")
         )
     return Verified(database.label, sound, head.hash if head else None)
 
@@ -68,14 +68,14 @@ def _sound_writes(journal: Journal) -> Iterator[Write]:
     runs = [_runs(journal, table) for table in schema.EVENT_TABLES]
     waiting = [next(each, None) for each in runs]
     previous_hash, last_event = "", 0
-    for row in journal.rows(select(schema.writes).order_by(schema.writes.c.write)):
+    for row in journal.all_rows(schema.writes):
         write, seal, found = Write(*row), Seal(previous_hash), 0
         for place, each in enumerate(runs):
             while (block := waiting[place]) and block["write"][0] == write.write:
                 seal.add(block)
                 found += len(block["write"])
                 waiting[place] = next(each, None)
-        if seal.close(write._asdict()) != write.hash:
+        if seal.close(write) != write.hash:
             raise _Mismatch(_what_differs(write, last_event + 1, found))
         previous_hash, last_event = write.hash, write.last_event
         yield write
@@ -96,14 +96,14 @@ def _what_differs(write: Write, first: int, found: int) -> str:
 
 def _runs(journal: Journal, table: TableClause) -> Iterator[Block]:
     """A table's rows in the blocks in which they were hashed."""
-    rows = journal.rows(select(table).order_by(table.c.event))
+    rows = journal.all_rows(table)
     for _, run in itertools.groupby(rows, itemgetter(table.c.keys().index("write"))):
         yield from _blocks(table, run)
 
 
 def _blocks(table: TableClause, rows: Iterator[tuple[Any, ...]]) -> Iterator[Block]:
     while block := list(itertools.islice(rows, BLOCK)):
-        yield dict(zip(table.c.keys(), zip(*block, strict=True), strict=True))
+        yield as_stored(dict(zip(table.c.keys(), zip(*block, strict=True), strict=True)))
 
 
 def back_up(source: Journal, target: Database) -> Verified:
@@ -144,11 +144,10 @@ def _copy_file(source: Journal, target: SQLite) -> Verified | None:
     """SQLite's own page copy. None if that does not give a sound ledger."""
     if not isinstance(source.database, SQLite):
         return None
-    driver: Any = source.open.connection.driver_connection
     with closing(sqlite3.connect(target.path)) as copy:
-        driver.backup(copy)
+        source.open.driver.backup(copy)
     try:
-        with target.reading() as copied:
+        with target.transaction(write=False) as copied:
             return verify(Journal(target, copied))
     except DamageError:
         target.path.unlink()
@@ -157,14 +156,13 @@ def _copy_file(source: Journal, target: SQLite) -> Verified | None:
 
 def _copy_events(source: Journal, target: Database) -> Verified:
     """Rebuilds the ledger event by event, under new guards and indexes."""
-    with target.writing() as copy:
-        if Journal(target, copy).head():
+    with target.transaction(write=True) as copy:
+        if Journal(target, copy).head().write:
             raise LedgerError(f"{target.label} holds a ledger already. Name an empty database.")
         try:
             for table in (*schema.EVENT_TABLES, schema.writes):
-                query = select(table).order_by(table.c.get("event", table.c.write))
-                for block in _blocks(table, source.rows(query)):
-                    target.insert(copy, table, block)
+                for block in _blocks(table, source.all_rows(table)):
+                    target.insert(copy, table.name, block)
             return verify(Journal(target, copy))
         except Exception:
             verify(source)  # if the fault is in the source, name it there

@@ -10,6 +10,11 @@ from tracker.errors import LedgerError
 from tracker.store.database import Database, Location, Notify
 from tracker.store.sqlite import SQLite
 
+# PostgreSQL's other way to name a database, which would make a file of that name.
+_CONNECTION_STRING = re.compile(
+    r"^\s*(host|hostaddr|port|dbname|user|service|sslmode)\s*=|password="
+)
+
 
 def database_at(location: Location | None, notify: Notify = lambda notice: None) -> Database:
     typed = os.fspath(
@@ -22,7 +27,7 @@ def database_at(location: Location | None, notify: Notify = lambda notice: None)
         return PostgreSQL(typed, notify)
     if scheme and scheme[1] == "sqlite" and ":///" in typed:
         typed = make_url(typed).database or ""
-    elif scheme or "password=" in typed or "\0" in typed:
+    elif scheme or _CONNECTION_STRING.search(typed) or "\0" in typed:
         typed = ""
     if typed.strip() in ("", ":memory:"):
         raise LedgerError(

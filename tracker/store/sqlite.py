@@ -1,30 +1,38 @@
-"""A ledger in one SQLite file."""
+"""A ledger in one SQLite file, or in memory."""
 
 import itertools
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import lru_cache
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
-from sqlalchemy import Connection, NullPool, TableClause, create_engine, event
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import NullPool, create_engine, event
 
 from tracker.errors import LedgerError, quoted
-from tracker.store.database import WAITING, Database, Notify, migrate
-from tracker.store.hashes import Block, filled
+from tracker.store.blocks import Block
+from tracker.store.database import WAITING, Database, Link, Notify, migrate
 
 APPLICATION_ID = 0x5345_4544  # "SEED"
-_ROWS_A_STATEMENT = 50  # a third quicker than one, and within any SQLite's limit on parameters
+_ROWS_A_STATEMENT = 40  # a third quicker than one, and within any SQLite's limit on parameters
+_TABLES = {"writes", "lot_events", "batch_events", "alembic_version"}
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite allows no host in a URI, so a Windows share keeps its two slashes in the path."""
+    spelled = path.as_posix()
+    return "file://" + quote(os.fsencode(spelled if spelled[0] == "/" else f"/{spelled}"), "/:")
 
 
 class SQLite(Database):
     def __init__(self, path: Path, notify: Notify) -> None:
-        self.path, self.label, self.notify = (
-            path,
-            os.fsencode(path).decode(errors="replace"),
-            notify,
-        )
+        super().__init__()
+        self.path, self.notify = path, notify
+        self.label = os.fsencode(path).decode(errors="replace")
+        self.uri = file_uri(path) + "?mode=rw"  # which never creates a file
         self.engine = create_engine("sqlite://", creator=self._open, poolclass=NullPool)
         # On Ctrl-C SQLAlchemy would drop the connection, and then log every cursor still open.
         event.listen(
@@ -32,26 +40,35 @@ class SQLite(Database):
         )
 
     def _open(self) -> sqlite3.Connection:
-        # With isolation_level=None the driver begins no transaction of its own, so ours can be
-        # IMMEDIATE and can hold a migration's DDL. mode=rw never creates a file.
-        uri = self.path.as_uri() + "?mode=rw"
-        return sqlite3.connect(uri, uri=True, isolation_level=None, timeout=1)
+        # With a timeout, a large insert would wait for readers in silence each time that its cache
+        # filled. With none it carries on in memory, and all waiting is done by `_patiently`.
+        driver = sqlite3.connect(
+            self.uri, uri=True, isolation_level=None, timeout=0, check_same_thread=False
+        )
+        try:
+            # The rollback journal stays: people copy this file, and a WAL file alone loses rows.
+            self._patiently(driver, "PRAGMA synchronous=EXTRA")
+            driver.execute("PRAGMA fullfsync=ON")
+        except BaseException:
+            driver.close()
+            raise
+        return driver
 
     def may_exist(self) -> bool:
         with self._file_errors():
-            if self.path.exists() and not self.path.is_file():
+            if self.path.is_file():
+                return True
+            if self.path.exists():
                 raise LedgerError(f"{self.label} is a folder or a device. Name a ledger file.")
-            return self.path.exists()
+            return False
 
-    @contextmanager
-    def connect(self, write: bool) -> Iterator[Connection]:
+    def connect(self, write: bool) -> Link:
         if write and not self.may_exist():
             with self._file_errors():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 # Opened by SQLite itself: closing a descriptor of our own would drop its locks.
                 sqlite3.connect(self.path).close()
-        with self.engine.connect() as connection:
-            yield connection
+        return super().connect(write)
 
     @contextmanager
     def _file_errors(self) -> Iterator[None]:
@@ -59,60 +76,58 @@ class SQLite(Database):
             yield
         except OSError as error:
             raise LedgerError(
-                f"Cannot use {self.label}: {error.strerror}. Name another place with --db."
+                f"Cannot use {self.label}: {error.strerror}. Name another place for the ledger."
             ) from None
 
-    def begin(self, connection: Connection, write: bool) -> None:
-        # The rollback journal stays: people copy this file, and a WAL file copied alone loses rows.
-        durable = ("PRAGMA synchronous=EXTRA", "PRAGMA fullfsync=ON", "BEGIN IMMEDIATE")
-        self._patiently(connection, *(durable if write else ("BEGIN", "PRAGMA schema_version")))
+    def begin(self, link: Link, write: bool) -> None:
+        for statement in ["BEGIN IMMEDIATE"] if write else ["BEGIN", "PRAGMA schema_version"]:
+            self._patiently(link.driver, statement)
 
-    def commit(self, connection: Connection) -> None:
-        self._patiently(connection, "COMMIT")
+    def commit(self, link: Link) -> None:
+        self._patiently(link.driver, "COMMIT")
 
-    def _patiently(self, connection: Connection, *statements: str) -> None:
-        """Waits for a lock a second at a time, so that Ctrl-C is heard."""
-        pending, waits = list(statements), itertools.count()
-        while pending:
+    def _patiently(self, driver: sqlite3.Connection, statement: str) -> None:
+        """Waits as long as it takes for a lock, and says so after about a second."""
+        for tries in itertools.count(1):
             try:
-                connection.exec_driver_sql(pending[0]).close()
-                del pending[0]
-            except OperationalError as error:
-                if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                driver.execute(statement).close()
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
                     raise
-                if next(waits) == 0:
-                    self.notify(WAITING)
+            if tries == 45:
+                self.notify(WAITING)
+            time.sleep(min(tries, 50) / 1000)
 
-    def holds_ledger(self, connection: Connection) -> bool:
-        owner = connection.exec_driver_sql("PRAGMA application_id").scalar()
-        if owner == APPLICATION_ID:
+    def holds_ledger(self, link: Link) -> bool:
+        (owner,) = link.driver.execute("PRAGMA application_id").fetchone()
+        found = {name for (name,) in link.driver.execute("SELECT name FROM sqlite_master")}
+        # A ledger that was restored from a dump has its tables, but has lost its id.
+        if owner == APPLICATION_ID or (not owner and found >= _TABLES):
             return True
-        if owner or connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar():
-            raise self.foreign()
-        if self.path.stat().st_size == 1:  # SQLite takes a file of one byte for an empty one
+        if owner or found or self._is_one_byte():
             raise self.foreign()
         return False
 
-    def insert(self, connection: Connection, table: TableClause, block: Block) -> None:
-        block = filled(block)  # the driver is slow to bind None
-        names = ", ".join(f'"{name}"' for name in block)
-        cells = tuple(itertools.chain.from_iterable(zip(*block.values(), strict=True)))
-        width = len(block) * _ROWS_A_STATEMENT
-        parts = [cells[start : start + width] for start in range(0, len(cells), width)]
-        for size, alike in itertools.groupby(parts, len):
-            rows = ", ".join([f"({', '.join('?' * len(block))})"] * (size // len(block)))
-            connection.exec_driver_sql(
-                f"INSERT INTO {table.name} ({names}) VALUES {rows}", [*alike]
-            )
+    def _is_one_byte(self) -> bool:
+        """SQLite takes such a file for an empty database."""
+        return self.path.stat().st_size == 1
 
-    def faults(self, connection: Connection) -> list[str]:
-        report = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar()
+    def insert(self, link: Link, table: str, block: Block) -> None:
+        cells = tuple(itertools.chain.from_iterable(zip(*block.values(), strict=True)))
+        step = len(block) * _ROWS_A_STATEMENT
+        for start in range(0, len(cells), step):
+            part = cells[start : start + step]
+            link.driver.execute(_insert(table, tuple(block), len(part) // len(block)), part)
+
+    def faults(self, link: Link) -> list[str]:
+        (report,) = link.driver.execute("PRAGMA integrity_check(1)").fetchone()
         found = [] if report == "ok" else [f"SQLite reports {quoted(str(report).splitlines()[-1])}"]
         query = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger'"
         with create_engine("sqlite://", poolclass=NullPool).connect() as new_ledger:
             migrate(new_ledger)
-            guards = set(new_ledger.exec_driver_sql(query))
-        lost = sorted(name for name, _ in guards - set(connection.exec_driver_sql(query)))
+            guards = set(map(tuple, new_ledger.exec_driver_sql(query)))
+        lost = sorted(name for name, _ in guards - set(link.driver.execute(query)))
         return found + [f"the guard {name} is missing or changed" for name in lost]
 
     def explained(self, error: BaseException) -> LedgerError:
@@ -121,6 +136,8 @@ class SQLite(Database):
             return self.foreign()
         if code == "SQLITE_READONLY_ROLLBACK":
             fix = "a write was cut short. Copy it with its -journal file to a writable folder"
+        elif code == "SQLITE_READONLY_DBMOVED":
+            fix = "it was moved or deleted while it was open. Open it again"
         elif code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
             fix = "it or its folder is read-only or closed to you. Change that, or use a copy"
         elif code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
@@ -128,3 +145,24 @@ class SQLite(Database):
         else:
             return self.damaged(f"SQLite reports {quoted(error)}")
         return LedgerError(f"Cannot use {self.label}: {fix}.")
+
+
+class InMemory(SQLite):
+    """A ledger that lasts as long as this object, which never lets go of its connection."""
+
+    def __init__(self, notify: Notify) -> None:
+        super().__init__(Path(":memory:"), notify)
+        self.uri = "file::memory:"
+        self.keep_open()
+
+    def may_exist(self) -> bool:
+        return True
+
+    def _is_one_byte(self) -> bool:
+        return False
+
+
+@lru_cache(256)
+def _insert(table: str, columns: tuple[str, ...], rows: int) -> str:
+    names, row = ", ".join(f'"{name}"' for name in columns), f"({', '.join('?' * len(columns))})"
+    return f"INSERT INTO {table} ({names}) VALUES {', '.join([row] * rows)}"

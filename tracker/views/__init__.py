@@ -9,9 +9,10 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tracker.views.blocks import Page
+if TYPE_CHECKING:  # it would load NumPy, for which --help must not wait
+    from tracker.views.blocks import Page
 
 
 def view_of(result: object, kind: str) -> Callable[[Any], Any] | None:
@@ -21,7 +22,7 @@ def view_of(result: object, kind: str) -> Callable[[Any], Any] | None:
     return getattr(import_module(module), function, None) if find_spec(module) else None
 
 
-def page(result: object) -> Page:
+def page(result: object) -> "Page":
     words = view_of(result, "pages")
     assert words, "every result has a page"
     yield from words(result)

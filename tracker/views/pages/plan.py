@@ -3,8 +3,10 @@
 from tracker.errors import plural, quoted
 from tracker.model import figures
 from tracker.model.table import Array, Row
+from tracker.model.terms import DEFAULT
 from tracker.sheets.plan import ImportSummary
-from tracker.views.blocks import Line, Page, Title, listing
+from tracker.views.blocks import Line, Page, Paste, Title, listing
+from tracker.views.commands import flags, shell_words
 from tracker.views.pages import phrases
 
 
@@ -15,7 +17,12 @@ def import_summary(result: ImportSummary) -> Page:
         return Line([*cells, str(lot["open_trays"] or "")])
 
     source = quoted(result.source)
-    yield Title(f"Taken for the known sheet {source}" if result.known else f"A new sheet, {source}")
+    yield Title(f"The sheet {source} again" if result.known else f"A new sheet, {source}")
+    if result.remembered:
+        yield "Read as it was last time:"
+        yield Paste(shell_words(flags(result.options)))
+    if result.tab:
+        yield f"tab: {result.tab}"
     for role, headings in result.columns.items():
         if headings:
             shown = headings if len(headings) <= 12 else [*headings[:5], "...", *headings[-5:]]
@@ -26,19 +33,35 @@ def import_summary(result: ImportSummary) -> Page:
         yield listing(
             ["lot", "", ">batches", ">in this sheet", ">seen", ">open"], result.lots, line
         )
-    if result.lots["new"].any():
-        target = f" and the target {result.terms.target}" if result.terms.target else ""
-        yield f"New lots get the prior {result.terms.prior}{target}."
+    yield from _terms(result)
     for name, near in list(result.close_names.items())[:20]:
         yield f"The new name {quoted(name)} is close to {quoted(near)}. Is it a slip?"
     if result.finished_at_last_look:
         yield f"{plural(result.finished_at_last_look, 'tray')} taken as finished at the last look."
-    for rows, what in ((result.totals_rows, "totals"), (result.blank_rows, "blank")):
+    passed_over = {"as totals": result.totals_rows, "as blank": result.blank_rows}
+    for why, rows in (passed_over | {"on your word": result.skipped_rows}).items():
         if len(rows):
-            yield f"Passed over as {what}: {_row_numbers(rows)}."
+            yield f"Passed over {why}: {_row_numbers(rows)}."
     if result.changed_since:
         yield f"Changed in the ledger since the last import: {plural(result.changed_since, 'row')}."
     yield _outcome(result)
+    if result.answers.on and not (result.has_undated_rows and result.added + result.moved_on):
+        yield "No undated row was added, so --on dated nothing."
+    if (
+        result.has_undated_rows
+        and result.unchanged
+        and not result.added + result.moved_on + result.corrected
+    ):
+        yield "If the file was filled in again with equal counts, add --reused and a new --on."
+
+
+def _terms(result: ImportSummary) -> Page:
+    terms, is_new = result.terms, result.lots["new"]
+    if is_new.any():
+        target = f" and the target {terms.target}" if terms.target else ""
+        yield f"New lots get the prior {terms.prior}{target}."
+    if terms != DEFAULT and not is_new.all():
+        yield "Lots that were in the ledger already keep their terms. `tracker set` changes them."
 
 
 def _row_numbers(rows: Array) -> str:
@@ -52,6 +75,7 @@ def _outcome(result: ImportSummary) -> str:
         "moved on": result.moved_on,
         "corrected": result.corrected,
         "voided": result.voided,
+        "gone from this sheet but kept, as they came from elsewhere too": result.kept,
         "already imported": result.unchanged,
         "already known from elsewhere": result.known_elsewhere,
         "exported from this ledger, so not counted again": result.exported_rows,

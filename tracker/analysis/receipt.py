@@ -1,0 +1,37 @@
+"""What one write did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tracker.analysis.description import Description
+from tracker.model.beta import Beta
+from tracker.model.events import Write
+from tracker.model.table import Table
+from tracker.result import Result
+
+
+@dataclass(frozen=True)
+class Receipt(Result):
+    """Its `events` and `standing` are worked out when first asked for, as of that write."""
+
+    rows_field = "events"
+
+    write: int | None  # None for a retry, which stores nothing
+    posterior: Beta | None
+    new_trials: int
+    list_events: Callable[[], Table] = field(repr=False)
+    describe: Callable[[], Description | None] = field(repr=False)
+    undid: Write | None = field(default=None, repr=False)
+    retried: Write | None = field(default=None, repr=False)  # the write that first used the key
+    was_undone: bool = field(default=False, repr=False)  # whether that write has been undone
+
+    @cached_property
+    def events(self) -> Table:
+        """The events that the write added or, for an undo, reversed."""
+        return self.list_events()
+
+    @cached_property
+    def standing(self) -> Description | None:
+        """The lot afterwards, with its estimate."""
+        return self.describe()

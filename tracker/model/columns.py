@@ -1,0 +1,108 @@
+"""Batch events as columns, which is how a million of them are stored, read and folded."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from tracker.model.batches import Batch
+from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, BatchVoided, Recorded
+from tracker.model.outcomes import OUTCOMES, Outcomes
+from tracker.model.parse import Count
+from tracker.model.table import Array, Row, Table
+
+
+class Action(IntEnum):
+    COUNTED = 0
+    AMENDED = 1
+    VOIDED = 2
+    MATCHED = 3  # the importer's note of what a sheet says about a batch, which changes nothing
+
+
+# The name that the ledger stores for each action, on a finished batch and on an open tray.
+BATCH_EVENT_TYPES = {
+    (Action.COUNTED, False): "batch_counted",
+    (Action.COUNTED, True): "tray_counted",
+    (Action.AMENDED, False): "batch_amended",
+    (Action.AMENDED, True): "tray_amended",
+    (Action.VOIDED, True): "batch_voided",
+    (Action.VOIDED, False): "batch_voided",
+    (Action.MATCHED, False): "batch_matched",
+    (Action.MATCHED, True): "tray_matched",
+}
+BATCH_COLUMNS = {
+    "successes": "i8",
+    "trials": "i8",
+    "date": "M8[D]",
+    "tray": "O",
+    "note": "O",
+    "open": "?",
+    "day": "f8",
+    "sown_on": "M8[D]",
+    **dict.fromkeys(OUTCOMES, "i8"),
+}
+EVENT_COLUMNS = {"event": "i8", "write": "i8", "lot": "i8", "batch": "i8", "action": "i1"}
+EVENT_COLUMNS |= BATCH_COLUMNS
+SHEET_COLUMNS = {"row": "f8", "looks": "O"}  # what an import adds, read only on request
+
+_EVENTS: dict[int, type[BatchEvent]] = {
+    Action.COUNTED: BatchCounted,
+    Action.AMENDED: BatchAmended,
+    Action.VOIDED: BatchVoided,
+}
+_ACTIONS = {event: action for action, event in _EVENTS.items()}
+
+
+def row_of(recorded: Recorded[BatchEvent]) -> Row:
+    batch = recorded.event.batch
+    return {
+        "event": recorded.number,
+        "write": recorded.write,
+        "lot": batch.lot,
+        "batch": batch.number,
+        "action": _ACTIONS[type(recorded.event)],
+        "successes": batch.count.successes,
+        "trials": batch.count.trials,
+        "date": batch.date,
+        "tray": batch.tray,
+        "note": batch.note,
+        "open": batch.open,
+        "day": batch.day,
+        "sown_on": batch.sown_on,
+        **batch.rest._asdict(),
+    }
+
+
+def batch_of(row: Row) -> Batch:
+    return Batch(
+        lot=row["lot"],
+        number=row["batch"],
+        count=Count(row["successes"], row["trials"]),
+        date=row["date"],
+        tray=row["tray"],
+        note=row["note"],
+        open=row["open"],
+        day=row["day"],
+        sown_on=row["sown_on"],
+        rest=Outcomes(*(row[name] for name in OUTCOMES)),
+    )
+
+
+def recorded_of(row: Row) -> Recorded[BatchEvent]:
+    return Recorded(row["event"], row["write"], _EVENTS[row["action"]](batch_of(row)))
+
+
+def table_of(events: Sequence[Recorded[BatchEvent]]) -> Table:
+    rows = list(map(row_of, events))
+    return Table(
+        **{
+            name: np.array([row[name] for row in rows], kind)
+            for name, kind in EVENT_COLUMNS.items()
+        }
+    )
+
+
+def batch_keys(rows: Table) -> Array:
+    """One number for each lot and batch, which sorts by both."""
+    keys: Array = rows["lot"] * 2**32 + rows["batch"]
+    return keys

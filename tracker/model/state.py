@@ -1,0 +1,125 @@
+"""One lot as the rules see it: a fold that is carried on, one event at a time."""
+
+import copy
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterator, MutableMapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from tracker.errors import InputError
+from tracker.model import limits, names
+from tracker.model.batches import Batch
+from tracker.model.beta import Beta
+from tracker.model.columns import Action, batch_of
+from tracker.model.events import BatchVoided, Event, LotEvent, Settings
+from tracker.model.fold import Fold
+from tracker.model.outcomes import OUTCOMES, as_counted
+from tracker.model.table import Table, is_present
+
+
+class State:
+    """The lot that a command names, if there is one, and the lots whose names could clash.
+
+    Finished batches stay in the fold's columns until a rule asks for one, so that a lot of a
+    million batches is as quick to carry on as a lot of two.
+    """
+
+    def __init__(self, fold: Fold, others: Sequence[Settings] = (), next_lot: int = 1) -> None:
+        """`fold` holds the events of this one lot, or none."""
+        self.settings = next(iter(fold.lots.values()), None)
+        self.others, self.next_lot = others, next_lot
+        self.last_number = int(fold.batch_events["batch"].max(initial=0))
+        self.open_trays = {row["batch"]: batch_of(row) for row in fold.open_trays}
+        self.open_sizes = Counter(tray.count.trials for tray in self.open_trays.values())
+        self._folded = folded = fold.batches
+        self._since: MutableMapping[int, Batch | None] = {}  # None for one that was voided
+        self._labels = cache(lambda: _numbers_by_label(folded))
+        self._totals = [int(fold.finished[n].sum()) for n in ("successes", "trials", *OUTCOMES)]
+
+    @property
+    def lot(self) -> Settings:
+        assert self.settings, "only a command that opens a lot may name one that does not exist"
+        return self.settings
+
+    @property
+    def posterior(self) -> Beta:
+        terms, (successes, trials, *rest) = self.lot.terms, self._totals
+        return terms.prior.shapes.after(*as_counted(successes, trials, rest, *terms.weights))
+
+    def batch(self, number: int) -> Batch | None:
+        """The finished batch or open tray of that number, unless it is void."""
+        if number in self._since:
+            return self._since[number]
+        if number > self.last_number:
+            return None
+        numbers = self._folded["batch"]
+        found = self._folded.take(slice(*np.searchsorted(numbers, [number, number + 1])))
+        return next((batch_of(row) for row in found if row["action"] != Action.VOIDED), None)
+
+    def open_under(self, label: str) -> list[Batch]:
+        numbers = self._labels()[names.tray_key(label)].keys() & self.open_trays.keys()
+        return list(self._still_under(label, sorted(numbers)))
+
+    def finished_under(self, label: str) -> Iterator[Batch]:
+        """The finished batches that have this label, newest first."""
+        numbers = reversed(self._labels()[names.tray_key(label)])
+        return (batch for batch in self._still_under(label, numbers) if not batch.open)
+
+    def _still_under(self, label: str, numbers: Sequence[int] | Iterator[int]) -> Iterator[Batch]:
+        for batch in map(self.batch, numbers):
+            if batch and names.tray_key(batch.tray) == names.tray_key(label):
+                yield batch
+
+    def apply(self, event: Event) -> None:
+        """Carries the fold on. An undo is not applied: the lot is folded afresh after one."""
+        if isinstance(event, LotEvent):
+            self.settings = event.settings
+            return
+        batch = event.batch
+        if before := self.batch(batch.number):
+            self._tally(before, -1)
+        self.last_number = max(self.last_number, batch.number)
+        self._since[batch.number] = None if isinstance(event, BatchVoided) else batch
+        if not isinstance(event, BatchVoided):
+            self._tally(batch, +1)
+        if batch.tray:
+            self._labels()[names.tray_key(batch.tray)][batch.number] = None
+
+    def _tally(self, batch: Batch, sign: int) -> None:
+        if not batch.open:
+            numbers = zip(self._totals, (*batch.count, *batch.rest), strict=True)
+            self._totals = [total + sign * number for total, number in numbers]
+            return
+        self.open_sizes[batch.count.trials] += sign
+        if sign > 0:
+            self.open_trays[batch.number] = batch
+        else:
+            del self.open_trays[batch.number]
+
+    def scratch(self) -> "State":
+        """A copy on which a rule can try its events, leaving this state as it is."""
+        trial = copy.copy(self)
+        trial.open_trays, trial.open_sizes = self.open_trays.copy(), self.open_sizes.copy()
+        trial._since = ChainMap({}, self._since)
+        return trial
+
+    def check_limit(self) -> None:
+        still_open = sum(size * trays for size, trays in self.open_sizes.items())
+        check_lot_trials(self._totals[1] + still_open)
+
+
+def check_lot_trials(trials: int) -> None:
+    if trials > limits.LOT_TRIALS:
+        raise InputError(
+            f"That is past the limit of {limits.LOT_TRIALS:,} trials in a lot. Start another lot."
+        )
+
+
+def _numbers_by_label(batches: Table) -> defaultdict[str, dict[int, None]]:
+    """For each label, the batches that have had it, as an ordered set. It is only an index."""
+    found: defaultdict[str, dict[int, None]] = defaultdict(dict)
+    labelled = batches.only("tray", "batch").take(is_present(batches["tray"]))
+    for label, number in zip(labelled["tray"].tolist(), labelled["batch"].tolist(), strict=True):
+        found[names.tray_key(label)][number] = None
+    return found

@@ -1,0 +1,128 @@
+"""The first rule: a sheet's rows are compared with those that it gave before."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.model.batches import Look
+from tracker.model.columns import BATCH_COLUMNS, Action, batch_keys
+from tracker.model.fold import Fold, newest
+from tracker.model.table import Array, Table, is_present, lookup, objects
+from tracker.sheets.layout import Layout
+from tracker.sheets.matching import Matcher, Pairs, joined, label_keys
+from tracker.sheets.memory import KnownSheet
+from tracker.sheets.trays import look_marks
+
+GONE = "gone"  # in place of a trail, in the note that a row has left its sheet
+_COUNT = ("successes", "trials")
+
+
+class Changes(NamedTuple):
+    """The rows that are not as they were. `before` and `now` hold only those."""
+
+    same: int
+    before: Table
+    now: Table
+    moved_on: Pairs
+    matcher: Matcher  # with the rest still free
+
+    @property
+    def missing(self) -> Table:
+        return self.before.take(self.matcher.old_is_free)
+
+    @property
+    def unmatched(self) -> Table:
+        return self.now.take(self.matcher.new_is_free)
+
+
+def rows_given(sheet: KnownSheet, fold: Fold) -> Table:
+    """The sheet's rows as it last gave them, each with its batch's place in the fold: `held`."""
+    rows = newest(fold.batch_events, np.isin(fold.batch_events["write"], sheet.writes))
+    rows = rows.take((rows["action"] != Action.VOIDED) & (rows["looks"] != GONE))
+    return rows.with_columns(held=lookup(batch_keys(fold.batches), batch_keys(rows)))
+
+
+def compare(sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: Layout) -> Changes:
+    held = fold.batches.only("event", "action").take(before["held"])
+    # Of equal rows, the one that was voided or amended by hand is the one taken to have gone.
+    touched = (held["event"] != before["event"]).astype(np.int8) + (held["action"] == Action.VOIDED)
+    before = before.with_columns(void=held["action"] == Action.VOIDED)
+    exact = Matcher(before.take(np.argsort(touched, kind="stable")), now)
+    same = len(exact.pair(*BATCH_COLUMNS, "looks").new)
+
+    before = _comparable(_as_in_the_file(exact.old.take(exact.old_is_free), sheet))
+    if not len(before):
+        now = now.take(exact.new_is_free)
+        return Changes(same, before, now, joined(), Matcher(before, now))
+    rest = Matcher(before, _comparable(now.take(exact.new_is_free)))
+    same += len(rest.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
+    return Changes(same, before, rest.new, _moved_on(rest, layout), rest)
+
+
+def _as_in_the_file(rows: Table, sheet: KnownSheet) -> Table:
+    """Without the dates that were given beside the file, and not in it."""
+    dates = rows["date"].copy()
+    for write, on in sheet.dated_by_hand.items():
+        dates[(rows["write"] == write) & (dates == np.datetime64(on))] = None
+    return rows.with_columns(date=dates)
+
+
+def _comparable(rows: Table) -> Table:
+    trails = np.where(is_present(rows["looks"]), rows["looks"], objects(look_marks(rows)))
+    return rows.with_columns(label=label_keys(rows["tray"]), trail=trails)
+
+
+def _moved_on(rest: Matcher, layout: Layout) -> Pairs:
+    """The trays that have been finished, have a further look, or have gained rows of seeds."""
+    before, now = rest.old, rest.new
+
+    def follows(pairs: Pairs) -> Array:
+        later: Array = Look.of(now.take(pairs.new)).can_follow(Look.of(before.take(pairs.old)))
+        return later
+
+    def is_later(pairs: Pairs) -> Array:
+        was = Look.of(before.take(pairs.old))
+        later: Array = follows(pairs) & was.is_before(Look.of(now.take(pairs.new)))
+        return later
+
+    def continues(pairs: Pairs) -> Array:
+        """A finished tray's date must still be among its looks, or this may be another sowing."""
+        was, first_date = before.take(pairs.old), now["first_date"][pairs.new]
+        goes_on: Array = was["open"] | ~(was["date"] < first_date)
+        return follows(pairs) & goes_on
+
+    def has_grown(pairs: Pairs) -> Array:
+        more, more_sown = (now[name][pairs.new] - before[name][pairs.old] for name in _COUNT)
+        grown: Array = (more_sown > 0) & (more >= 0) & (more <= more_sown)
+        return grown
+
+    found = [rest.pair("label", "date", "trail", *_COUNT, old=before["open"], new=~now["open"])]
+    start = now["trail"]
+    while rest.old_is_free.any() and any(start := objects([s.rpartition(" ")[0] for s in start])):
+        rest.new = now.with_columns(trail=start)  # one look fewer each time
+        found.append(rest.pair("label", "trials", "trail", only_if=continues))
+    rest.new = now
+    is_open_and_named = before["open"] & is_present(before["tray"])
+    if not layout.partial:  # an open tray's one row may be overwritten by its next look
+        overwritten = is_open_and_named & ~is_present(before["looks"])
+        found.append(rest.pair("label", old=overwritten, only_if=is_later))
+    if layout.seeds_a_row == 1:
+        found.append(rest.pair("label", "date", only_if=has_grown))
+    return joined(*found)
+
+
+def corrections(changes: Changes, has_lookalike: Array) -> Pairs:
+    """Pairs each missing row with the row that most nearly takes its place.
+
+    That decides which batch keeps its number and its corrections by hand, and never a total. A row
+    that `has_lookalike` in the ledger goes last, so that it is the one left over to be asked about.
+    """
+    rest, before = changes.matcher, changes.before
+    labelled = is_present(before["tray"])
+    found = [rest.pair(*kept, *_COUNT) for kept in (["label", "date"], ["label"], ["date"], [])]
+    found.append(rest.pair("label", "date", old=labelled))
+    # Nothing says that another count is a tray voided by hand, unless it has that tray's label.
+    for among in (~has_lookalike, True):
+        found.append(rest.pair("label", "date", old=~before["void"], new=among))
+        found.append(rest.pair("label", old=labelled & ~before["void"], new=among))
+    return joined(*found)

@@ -1,0 +1,110 @@
+"""Pairing off the rows of two tables, one with one."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.model import names
+from tracker.model.table import Array, Groups, Table, is_repeated
+
+
+class Pairs(NamedTuple):
+    """Places in the old table, each beside a place in the new one."""
+
+    old: Array
+    new: Array
+
+    def take(self, which: Array) -> "Pairs":
+        return Pairs(self.old[which], self.new[which])
+
+
+def joined(*pairs: Pairs) -> Pairs:
+    none = np.zeros(0, np.int64)
+    return Pairs(*map(np.concatenate, zip((none, none), *pairs, strict=True)))
+
+
+class Matcher:
+    """Pairs rows of the same lot in turns. A row that one turn takes is out of the later ones.
+
+    Several old rows may be versions of one thing, their `owner`. Taking one takes them all.
+    """
+
+    def __init__(self, old: Table, new: Table, owner: Array | None = None) -> None:
+        self.old, self.new = old, new
+        self.owner = np.arange(len(old), dtype=np.int32) if owner is None else owner
+        self._owner_is_free = np.ones(self.owner.max(initial=0) + 1, bool)
+        self.new_is_free = np.ones(len(new), bool)
+
+    @property
+    def old_is_free(self) -> Array:
+        free: Array = self._owner_is_free[self.owner]
+        return free
+
+    def pair(
+        self,
+        *fields: str,
+        old: Array | bool = True,
+        new: Array | bool = True,
+        only_if: Callable[[Pairs], Array] | None = None,
+        **as_if: Array,
+    ) -> Pairs:
+        """Takes the free rows that agree in `fields`, among those that `old` and `new` mark.
+
+        Of equal rows the first go first. `as_if` gives the old table other columns for this turn.
+        """
+        olds, news = self.old_is_free & old, self.new_is_free & new
+        if not (olds.any() and news.any()):
+            return joined()
+        sides = ((self.old.with_columns(**as_if), olds), (self.new, news))
+        equal = equal_pairs(*(fingerprints(t.only("lot", *fields).take(m)) for t, m in sides))
+        found = Pairs(np.flatnonzero(olds)[equal.old], np.flatnonzero(news)[equal.new])
+        found = found.take(only_if(found)) if only_if else found
+        taken = self.take(found)
+        if len(taken.new) == len(found.new):
+            return taken
+        return joined(taken, self.pair(*fields, old=old, new=new, only_if=only_if, **as_if))
+
+    def take(self, pairs: Pairs) -> Pairs:
+        """Takes these pairs, but for each owner only that of its first version."""
+        pairs = pairs.take(np.argsort(pairs.old, kind="stable"))
+        pairs = pairs.take(np.unique(self.owner[pairs.old], return_index=True)[1])
+        self._owner_is_free[self.owner[pairs.old]] = self.new_is_free[pairs.new] = False
+        return pairs
+
+
+def equal_pairs(old: Array, new: Array) -> Pairs:
+    """Pairs the first old key of each value with the first new one, the second with the second."""
+    old_order, new_order = (np.argsort(keys, kind="stable").astype(np.int32) for keys in (old, new))
+    old, new = old[old_order], new[new_order]
+    places = np.searchsorted(old, new) + Groups(new).rank
+    is_equal = (places < len(old)) & (old.take(places, mode="clip") == new)
+    return Pairs(old_order[places[is_equal]], new_order[is_equal])
+
+
+def fingerprints(rows: Table) -> Array:
+    """64 bits that are equal for equal rows, within this process. They are never stored."""
+    prints = np.zeros(len(rows), np.uint64)
+    for column in rows.columns.values():
+        cells = column[:1] if is_repeated(column) else column
+        if cells.dtype.kind in "OT":
+            cells = np.fromiter(map(hash, cells), np.int64, len(cells))
+        elif cells.dtype.kind == "f":
+            cells = np.nan_to_num(cells, nan=-1).view(np.int64)
+        prints ^= cells.astype(np.int64).view(np.uint64)
+        prints += np.uint64(0x9E3779B97F4A7C15)  # with what follows, the SplitMix64 mixer
+        for shift, odd in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            prints ^= prints >> np.uint64(shift)
+            prints *= np.uint64(odd)
+    return prints.view(np.int64)
+
+
+def label_keys(trays: Iterable[str | None]) -> Array:
+    """A number for each tray's label, which is the same however the label is spelled."""
+    return np.fromiter(map(hash, map(names.tray_key, trays)), np.int64)  # no label gives 0
+
+
+def differs(one: Array, other: Array) -> Array:
+    """Unlike !=, this takes two missing values to be the same."""
+    unequal: Array = fingerprints(Table(cells=one)) != fingerprints(Table(cells=other))
+    return unequal

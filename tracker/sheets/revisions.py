@@ -1,0 +1,108 @@
+"""The batch events that an import stores."""
+
+import numpy as np
+
+from tracker.model import batches as rules
+from tracker.model import parse
+from tracker.model.batches import Look
+from tracker.model.columns import BATCH_COLUMNS, Action
+from tracker.model.fold import Fold
+from tracker.model.outcomes import OUTCOMES
+from tracker.model.table import Array, Groups, Table, is_present, repeated, unfilled
+from tracker.sheets.changes import GONE
+from tracker.sheets.matching import differs
+from tracker.sheets.sheet import Sheet
+
+_COLUMNS = ("lot", "batch", "action", *BATCH_COLUMNS, "row", "looks")
+_COUNTS = ("successes", "trials", *OUTCOMES)
+
+
+def _events(rows: Table, action: Action | Array, **changed: Array) -> Table:
+    actions = np.broadcast_to(np.asarray(action, np.int8), len(rows))
+    return rows.with_columns(action=actions, **changed).only(*_COLUMNS)
+
+
+def added(sheet: Sheet, rows: Table, fold: Fold) -> Table:
+    """New batches, numbered in the sheet's order, each after its earlier looks."""
+    rows = rows.sorted_by("lot")
+    numbers = fold.last_batch_numbers(rows["lot"]) + Groups(rows["lot"]).rank + 1
+    rows = rows.with_columns(batch=numbers)
+    events = _events(rows, Action.COUNTED)
+    if len(looks := sheet.looks_of(rows)):
+        return Table.joined(_looks(looks, rows), events).sorted_by("lot", "batch")
+    return events
+
+
+def _looks(looks: Table, trays: Table) -> Table:
+    """Earlier looks as the events of their trays, while those were still open."""
+    own = looks.only("row", "day", "successes", "note").columns
+    its_tray, size = trays.take(looks["tray"]), len(looks)
+    return _events(
+        its_tray.with_columns(**own, **dict.fromkeys(OUTCOMES, unfilled("i8", size))),
+        Action.COUNTED,
+        date=looks["date"],
+        open=np.broadcast_to(True, size),
+        looks=unfilled("O", size),
+    )
+
+
+def revised(
+    sheet: Sheet, held: Table, was: Table, now: Table, moves_on: Array, carried: Array, on: Array
+) -> Table:
+    """Gives each batch that is `held` what changed from `was` to `now`, and keeps all else.
+
+    `moves_on` marks the further looks, as opposed to corrections. `carried` is how many seeds the
+    batch has that the sheet's total leaves out. `on` dates a further look that has no date.
+    """
+    changed = {name: differs(was[name], now[name]) for name in BATCH_COLUMNS}
+    for name in ("successes", "day"):  # a further look replaces the last, even if that was amended
+        changed[name] |= moves_on
+    after = held.with_columns(
+        **{name: np.where(changed[name], now[name], held[name]) for name in BATCH_COLUMNS}
+    )
+    after = after.with_columns(
+        successes=after["successes"] + carried,
+        trials=np.where(moves_on, held["trials"] + now["trials"] - was["trials"], after["trials"]),
+        date=np.where(moves_on & ~is_present(now["date"]) & is_present(on), on, after["date"]),
+    )
+    outcomes = sum(after[name] for name in OUTCOMES)
+    counts = after["successes"], after["trials"]
+    is_sound = parse.is_count(*counts) & ~rules.too_many_outcomes(*counts, outcomes)
+    after = after.with_columns(**{n: np.where(is_sound, after[n], now[n]) for n in _COUNTS})
+    is_early = rules.is_before_sowing(after["date"], after["sown_on"])
+    after = after.with_columns(sown_on=np.where(is_early, now["sown_on"], after["sown_on"]))
+
+    # A batch that was voided stays void, and one that the bench has looked at since stays too.
+    overtaken = (after["successes"] < held["successes"]) | (after["date"] < held["date"])
+    stays = (held["action"] == Action.VOIDED) | (moves_on & overtaken)
+    stays |= ~_any_differs(after, held) & ~differs(was["looks"], now["looks"])
+    after = after.with_columns(
+        row=now["row"], looks=np.where(carried == 0, now["looks"], unfilled("O", len(now)))
+    )
+
+    looks = sheet.looks_of(now)
+    looks = looks.with_columns(successes=looks["successes"] + carried[looks["tray"]])
+    look, last = Look.of(looks), Look.of(held.take(looks["tray"]))
+    is_new = look.can_follow(last) & (last.is_before(look) | (look.successes > last.successes))
+    return Table.joined(
+        _looks(looks.take(is_new & (moves_on & ~stays)[looks["tray"]]), after),
+        _events(after, np.where(moves_on, Action.COUNTED, Action.AMENDED)).take(~stays),
+        matched(held, now).take(stays | _any_differs(after, now) | (carried != 0)),
+    )
+
+
+def _any_differs(one: Table, other: Table) -> Array:
+    unequal: Array = np.any([differs(one[name], other[name]) for name in BATCH_COLUMNS], axis=0)
+    return unequal
+
+
+def matched(held: Table, rows: Table) -> Table:
+    """Notes what the sheet says of these batches, so that next time it can be compared."""
+    return _events(rows, Action.MATCHED, lot=held["lot"], batch=held["batch"])
+
+
+def removed(held: Table, is_kept: Array) -> Table:
+    """Voids the batches whose rows have gone, or only notes that for those which are kept."""
+    actions = np.where(is_kept, Action.MATCHED, Action.VOIDED)
+    trails = np.where(is_kept, repeated(GONE, len(held)), unfilled("O", len(held)))
+    return _events(held, actions, row=unfilled("f8", len(held)), looks=trails)

@@ -1,0 +1,74 @@
+"""Rows that are not what they seem: those to skip, second headers, and a header out of place."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracker.errors import InputError
+from tracker.model.table import Array, Table, objects
+from tracker.sheets.faults import Faults
+from tracker.sheets.grid import Grid
+from tracker.sheets.layout import Roles, count_role
+from tracker.sheets.matching import fingerprints
+
+# A skipped row is remembered by its cells, since rows move. With them go how many rows with those
+# cells were kept, and how many skipped, so that deleting a duplicate does not lose the original.
+Skipped = tuple[Sequence[str], int, int]
+
+
+def rows_to_skip(
+    grid: Grid, roles: Roles, numbers: Sequence[int], before: Sequence[Skipped]
+) -> tuple[Array, list[Skipped]]:
+    """Marks the rows with these numbers or skipped `before`, and says how to remember them."""
+    if absent := set(numbers) - set(range(grid.rows[0], grid.rows[-1] + 1)) if numbers else None:
+        raise InputError(
+            f"Row {min(absent)} cannot be skipped: the rows under the header are "
+            f"{grid.rows[0]} to {grid.rows[-1]}."
+        )
+    skip = np.isin(grid.rows, numbers)
+    if not (numbers or before):
+        return skip, []
+    columns = [grid.columns[place] for role in sorted(roles) for place in roles[role]]
+    prints = _prints([objects(column.texts)[column.codes] for column in columns])
+    for cells, kept, skipped in before:
+        alike = np.flatnonzero(prints == _prints([objects([cell]) for cell in cells])[0])
+        if not skip[alike].any():  # rows that are named now take the place of those remembered
+            skip[alike[kept : kept + skipped]] = True
+    kept_alike = Counter(prints[~skip & np.isin(prints, prints[skip])].tolist())
+    _, first, times = np.unique(prints[skip], return_index=True, return_counts=True)
+    examples = sorted(zip(np.flatnonzero(skip)[first].tolist(), times.tolist(), strict=True))
+    return skip, [([c.text(at) for c in columns], kept_alike[prints[at]], n) for at, n in examples]
+
+
+def _prints(columns: list[Array]) -> Array:
+    return fingerprints(Table(**{str(place): cells for place, cells in enumerate(columns)}))
+
+
+def repeated_headers(grid: Grid, roles: Roles, faults: Faults) -> Array:
+    """Marks the rows that repeat the header. One that may begin another table is a question."""
+    again = np.ones(len(grid.rows), bool)
+    for column in grid.columns:
+        if again.any():
+            again &= column.where(column.heading.__eq__)
+    after_a_gap = np.diff(grid.rows, prepend=grid.rows[0]) > 1
+    if again.any() and ((again & after_a_gap).any() or "sown" not in roles):
+        first, last = grid.rows[again][0], grid.rows[-1]
+        raise InputError(
+            f"Row {first} repeats the header, so a second table may begin there.",
+            faults.skipping(grid.rows[again], "the rows under it are more counts of the same kind"),
+            faults.skipping(range(first, last + 1), "they are something else, to be left out"),
+        )
+    return again
+
+
+def check_title(grid: Grid, roles: Roles) -> None:
+    """Sorting a sheet can leave its header among the rows."""
+    numbers = roles[count_role(roles)] + roles.get("sown", [])
+    for number, row in enumerate(grid.title, 1):
+        cells = dict(enumerate(row))
+        named = all(cells.get(place) for place in roles.get("lot", []))
+        if named and all(cells.get(place, "").isdecimal() for place in numbers):
+            raise InputError(
+                f"Row {number} looks like counts, but is above the header. Move it down."
+            )
