@@ -216,3 +216,29 @@ def test_the_day_of_as_of_is_the_day_asked_about(ledger):
     dated_lot(ledger, "oak", [(0, "46/50")])
     assert ledger.lot("oak", as_of=ago(-5)).estimate == ledger.lot("oak", on=ago(-5)).estimate
     assert ledger.lot("oak", as_of=2).estimate.on == ago(0)
+
+
+@pytest.mark.parametrize("dates, most", [(2, 0.17), (8, 0.13), (60, 0.08)])
+def test_sound_lots_counted_on_many_days_seldom_raise_an_alarm(dates, most):
+    counts = np.random.default_rng(1).binomial(40, 0.8, (1500, dates))
+    days = np.broadcast_to(TODAY - np.arange(dates), counts.shape)
+    assert 0.03 < calibration.fitted(counts, 40, days).record.agreement.differ.mean() < most
+
+
+@pytest.mark.parametrize("correlation", [0.003, 0.03, 0.4])
+def test_with_many_trays_a_forecast_is_as_wide_as_they_are(correlation):
+    counts = calibration.lucky_counts(
+        np.random.default_rng(1), np.full(3000, 0.6), 200, correlation
+    )
+    forecast = Lot.from_counts([(each, 200) for each in counts.tolist()]).predict(200)
+    variance = forecast.pmf @ (np.arange(201) - forecast.expected) ** 2
+    assert variance == approx(counts.var(), rel=0.1)
+
+
+def test_one_seed_does_not_condemn_an_old_lot(ledger):
+    assert dated_lot(ledger, "oak", [(8, "46/50"), (0, "0/1")]).estimate.sf(0.8) > 0.05
+
+
+def test_what_does_not_age_does_not_stray_between_tests():
+    trays = [(0, 18, 20), (0, 10, 20)]
+    assert summary(fit_of(trays, storage="none"), 5000) == summary(fit_of(trays, storage="none"))

@@ -163,3 +163,10 @@ def test_a_beta_answers_as_scipy_does_for_numbers_and_arrays():
 def test_a_beta_refuses_nonsense(misuse):
     with pytest.raises(InputError):
         misuse()
+
+
+def test_the_bayes_factor_is_the_change_in_the_odds():
+    after, before = (oracle.cdf(a, b, 0.6) for a, b in ((28, 16), (2, 2)))
+    odds = Lot.from_counts("26/40", below=0.6).show().target
+    assert odds.bayes_factor == approx(float(after / (1 - after) * (1 - before) / before))
+    assert "below 1e-300" in str(Lot.from_counts("1/100000", above=0.5).show())

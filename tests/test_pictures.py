@@ -21,7 +21,7 @@ def picture_text(result):
 
 
 def test_each_picture_says_what_it_shows(meridian):
-    lot, dying = meridian.lot("lot-meridian"), Lot.from_counts(AGEING, above=0.4)
+    lot, dying = meridian.lot("lot-meridian", on="2026-03-06"), Lot.from_counts(AGEING, above=0.4)
     for result, saying in [
         (lot.history(), "batch 2: Beta(28, 16)"),
         (lot.show(), "median 0.6384"),
@@ -33,7 +33,7 @@ def test_each_picture_says_what_it_shows(meridian):
         (lot.compare(dying), "counts 2 (97/192)"),
         (dying.decide(), "Verdict: undecided"),
         (lot.trend(), "Dots are tests"),
-        (meridian.lots(), "lot-meridian: accept"),
+        (meridian.lots(on="2026-03-06"), "lot-meridian: accept"),
     ]:
         assert saying in picture_text(result)
 

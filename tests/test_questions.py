@@ -205,6 +205,7 @@ def test_a_trend_looks_ahead_to_the_half(ledger):
     for day, end in ((half.date, "mean"), (half.low, "low")):
         before, after = (getattr(lot.show(on=day - n * DAY).estimate, end) for n in (1, 0))
         assert before >= 0.5 > after
+    assert half.high > half.date and lot.trend(last=1, storage="cool").half_on.high is None
     assert lot.trend().points[-1]["date"] > ago(-9.9)
     assert lot.trend(storage="none").half_on is None
     assert "no trend without a dated test" in said(Lot.from_counts("26/40").trend())
@@ -276,3 +277,21 @@ def test_keywords_are_named_and_replace_the_lots_own():
 
 def test_confidence_is_refused_where_it_would_do_nothing(cli):
     assert "--level" in cli.refusal("predict --counts 26/40 --next 9 --confidence 0.8")
+
+
+def test_a_decision_as_a_table_has_its_estimate_and_costs():
+    decision = Lot.from_counts("1/12", prior="flat", below=0.1).decide(
+        costs=(400, 100), more=[5, 9]
+    )
+    assert [(row["trials"], row["mean"], row["costs_choice"]) for row in decision] == [
+        (5, 1 / 7, "reject"),
+        (9, 1 / 7, "reject"),
+    ]
+
+
+def test_a_difference_from_a_lot_known_exactly_has_the_others_interval():
+    vague, known = Lot.from_counts("26/40"), Lot.from_counts("500000000/1000000000")
+    (pair,), (mirrored,) = vague.compare(known), known.compare(vague)
+    ends = [vague.posterior.low - 0.5, vague.posterior.high - 0.5]
+    assert [pair["low"], pair["high"]] == approx(ends, abs=1e-4)
+    assert [-mirrored["high"], -mirrored["low"]] == approx(ends, abs=1e-4)

@@ -82,8 +82,9 @@ def _drift(tests: Tests) -> Array:
     after = _Misfit.of(total.successes[lot] - successes, seeds - trials, rate)
     misfit = np.minimum(before.pearson + after.pearson, before.deviance + after.deviance)
     largest = _largest(misfit * (seeds - 1) / seeds, lot, tests.lots)
-    # Neighbouring cuts say nearly the same, so the chances of an alarm grow only as a logarithm.
-    chances = 1 + 2 * np.log(np.maximum(np.bincount(lot, None, tests.lots), 1))
+    # Neighbouring cuts say nearly the same, so many of them count as fewer chances of an alarm.
+    cuts = np.maximum(np.bincount(lot, None, tests.lots), 1)
+    chances = np.minimum(cuts, 1 + 5 * np.log(cuts))
     p_value: Array = special.chdtrc(1, largest) * chances
     return p_value
 
