@@ -33,6 +33,7 @@ _SECTIONS = {
         reading.due,
         reading.trend,
         reading.tolerance,
+        reading.speed,
         reading.report,
     ),
     "Files": (files.import_, files.export, files.verify, files.backup, demo.demo),

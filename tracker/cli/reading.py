@@ -120,6 +120,21 @@ def tolerance(label: str | None, format: str, **view: Any) -> None:
     print_result(_lot(**view).tolerance(label), format)
 
 
+@command("speed 'fir/*' --plot curves.pdf", "speed chilled control --per tray --format csv")
+@patterns_argument
+@option(
+    "--per", "lot|tray|day", "What a row is; day gives the curves. Default: lot.", default="lot"
+)
+@option("--level", "RATE", "The intervals' mass. Default: 0.95.")
+@option("--since", "DATE", "Only batches counted on or after this date.")
+@option("--last", "N", "Only the last N batches, by date counted.", type=int)
+@options.as_of_option
+@output_options
+def speed(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
+    """How fast seeds germinated: t50, mean time and the curves."""
+    print_result(ledger().speed(*patterns, **view), format, plot)
+
+
 @command("events lot-meridian")
 @lot_argument(required=False)
 @options.as_of_option

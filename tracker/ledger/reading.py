@@ -24,6 +24,7 @@ from tracker.ledger.lookup import (
 )
 from tracker.lot import Lot, compared, viewed, viewed_with_rivals
 from tracker.model import names, parse
+from tracker.model.fold import Fold
 from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
 from tracker.model.table import Table, lookup
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from tracker.analysis.comparison import Comparison
     from tracker.analysis.overview import Collection, Overview, WorkList
     from tracker.analysis.report import Report
+    from tracker.analysis.speed import Speed
     from tracker.sheets.export import Export
     from tracker.store.integrity import Verified
 
@@ -170,6 +172,28 @@ class LedgerReader:
         found = [self.lot(name, as_of=as_of, **options) for name in lots]
         control = None if against is None else self.lot(against, as_of=as_of, **options)
         return compared(found, control)
+
+    def speed(
+        self,
+        *patterns: str,
+        per: str = "lot",
+        level: parse.RateLike | None = None,
+        since: parse.DateLike | None = None,
+        last: int | None = None,
+        as_of: Moment | None = None,
+    ) -> "Speed":
+        """How fast these lots germinated, or all lots, with a row `per` lot, tray or day."""
+        from tracker.analysis.speed import PER, speed
+
+        per = parse.one_of(per, PER, "a kind of row")
+        with self._reading() as journal:
+            scope = _scope_at(journal, as_of)
+            scope = rescoped(scope, {"level": level, "since": since, "last": last})
+            known = Fold(journal.lot_events(None)).as_of(scope.as_of).lots
+            numbers = matching({number: lot.name for number, lot in known.items()}, patterns)
+            fold = journal.fold(numbers, also=["looks"]).as_of(scope.as_of)
+        lots = sorted((known[number] for number in numbers), key=lambda lot: names.key(lot.name))
+        return speed(fold, lots, scope, per)
 
     def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
         """The raw ledger, or one lot's part of it."""

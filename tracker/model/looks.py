@@ -1,0 +1,71 @@
+"""Each tray's looks as they stand, read back from its events."""
+
+import numpy as np
+
+from tracker.model.columns import Action, batch_keys
+from tracker.model.fold import Fold
+from tracker.model.table import Array, Groups, Table, is_present, lookup, previous
+
+
+def standing_looks(fold: Fold, trays: Table) -> Table:
+    """A row for each look: `of` (its place in `trays`), `day` from sowing, and the running `total`.
+
+    A day that cannot be told is NaN. The fold must have been read with its `looks` column.
+    """
+    events, keys = fold.batch_events, batch_keys(fold.batch_events)
+    is_look = fold.is_live & np.isin(events["action"], (Action.COUNTED, Action.AMENDED))
+    is_look &= np.isin(keys, batch_keys(trays))
+    events = events.only("action", "date", "day", "successes", "looks").take(is_look)
+    events = events.with_columns(of=lookup(batch_keys(trays), keys[is_look]))
+    looks = _as_amended(events.sorted_by("of"))
+    by_date = (looks["date"] - trays["sown_on"][looks["of"]]) / np.timedelta64(1, "D")
+    day = np.where(is_present(looks["day"]), looks["day"], by_date)
+    return _in_order(Table(of=looks["of"], day=day, total=looks["successes"]))
+
+
+def _as_amended(events: Table) -> Table:
+    """An amendment replaces the look before it or, if it has a sheet's trail, all of them."""
+    amends = events["action"] == Action.AMENDED
+    versions = Groups(events["of"], breaks=~amends)  # a look and its amendments
+    # The first release stored no day with an amendment by hand, so the newest one given stands.
+    given = np.where(is_present(events["day"]) | versions.is_first, np.arange(len(events)), 0)
+    events = events.with_columns(day=events["day"][np.maximum.accumulate(given)])
+
+    has_trail, trays = amends & is_present(events["looks"]), Groups(events["of"])
+    is_replaced = trays.running_sum(has_trail) < trays.spread(trays.sum(has_trail))
+    trails = _looks_in_trails(events.take(has_trail & ~is_replaced))
+    return Table.joined(trails, events.take(versions.is_last & ~is_replaced)).sorted_by("of")
+
+
+def _looks_in_trails(events: Table) -> Table:
+    """A trail is "7/60 14/61" by days, or "2026-03-03/12 2026-03-06/26" by dates.
+
+    The look that the event itself holds is left out, since that one may be amended again.
+    """
+    trails = zip(events["of"].tolist(), events["looks"], strict=True)
+    marks = [(of, *mark.split("/")) for of, trail in trails for mark in trail.split()]
+    whens = [(when, None) if when.count("-") == 2 else (None, when or None) for _, when, _ in marks]
+    looks = Table(
+        of=np.array([of for of, _, _ in marks], np.int64),
+        date=np.array([date for date, _ in whens], "M8[D]"),
+        day=np.array([day for _, day in whens], float),
+        successes=np.array([total for _, _, total in marks], np.int64),
+    )
+    own = events.take(lookup(events["of"], looks["of"]))
+    return looks.take((looks["day"] != own["day"]) & (looks["date"] != own["date"]))
+
+
+def _in_order(looks: Table) -> Table:
+    """Where looks disagree the newer is right, so days always rise and totals never fall."""
+    trays = Groups(looks["of"])
+    looks = looks.with_columns(total=_least_from_here_on(looks["total"], looks["of"]))
+    next_day = previous(_least_from_here_on(looks["day"], looks["of"])[::-1])[::-1]
+    return looks.take(trays.is_last | ~(looks["day"] >= next_day))
+
+
+def _least_from_here_on(column: Array, tray: Array) -> Array:
+    """For each look, the least value among it and its tray's later looks."""
+    distinct, ranks = np.unique(column, return_inverse=True)
+    offset = tray * len(distinct)  # puts each tray above those before it, so that none spills over
+    least: Array = distinct[np.minimum.accumulate((ranks + offset)[::-1])[::-1] - offset]
+    return least
