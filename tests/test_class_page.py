@@ -9,7 +9,7 @@ from browser import HOSTILE, LAPTOP, PHONE, unreadable
 from scipy import stats
 
 from tracker import Beta, Lot
-from tracker.model import figures
+from tracker.views import formatting
 
 EXTREMES = ["adversarial", "flattering"]
 
@@ -26,7 +26,7 @@ def readout(page):
 
 def reading(prior, successes, trials):
     posterior = prior.after(successes, trials)
-    return f"{successes}/{trials}", str(posterior), figures.rate(posterior.mean)
+    return f"{successes}/{trials}", str(posterior), formatting.rate(posterior.mean)
 
 
 def press(page, *keys):
@@ -126,7 +126,9 @@ def test_the_browsers_arithmetic_is_the_pythons(visit):
             route.append(card)
         press(page, "ArrowRight")
     for cards, route in zip(shown, replay.routes, strict=True):
-        steps = [(str(Beta(s["alpha"], s["beta"])), figures.rate(s["mean"])) for s in route.steps]
+        steps = [
+            (str(Beta(s["alpha"], s["beta"])), formatting.rate(s["mean"])) for s in route.steps
+        ]
         assert [card[1:] for card in dict.fromkeys(cards)] == steps
     for alpha, beta in [(0.001, 0.5), (2, 2), (28, 16), (2, 400_002), (6e8, 4e8)]:
         exact = stats.beta(alpha, beta)

@@ -25,6 +25,7 @@ def test_meridian_under_the_standard_priors(meridian):
         ("260/400", {"above": 0.5}, "met under every prior tried"),
         ("1/12", {"prior": "flat", "rivals": ["bench:2,20"], "below": 0.1}, "do not settle it"),
         ("26/40", {}, "No target was set"),
+        ("4/10", {"prior": "900,100", "rivals": ["800,100"], "above": 0.5}, "do not settle it"),
         ("", {"above": 0.5}, "Nothing has been counted"),
         (AGEING, {"above": 0.4}, "model is in doubt"),
     ],

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mpmath import mp
 from pytest import approx
+from scipy import special
 from support import ago, dated_lot, said
 
 from tracker import Beta, Lot
@@ -242,3 +243,14 @@ def test_one_seed_does_not_condemn_an_old_lot(ledger):
 def test_what_does_not_age_does_not_stray_between_tests():
     trays = [(0, 18, 20), (0, 10, 20)]
     assert summary(fit_of(trays, storage="none"), 5000) == summary(fit_of(trays, storage="none"))
+
+
+@pytest.mark.parametrize("pace", [0.15, 0.6, 40])
+def test_a_pace_between_those_tried_is_mostly_learned(pace):
+    days = np.linspace(365.25 * 3 / pace, 0, 8).round().astype(int)
+    rates = special.expit(pace * days / 365.25)  # from 95% down to 50% today
+    trays = [(day, round(500 * rate), 500) for day, rate in zip(days, rates, strict=True)] * 4
+    ahead = round(365.25 / pace)
+    expected = special.expit(-pace * ahead / 365.25)
+    mean, low, high = summary(fit_of(trays), ahead)
+    assert low < expected < high and mean == approx(expected, abs=0.095)

@@ -14,7 +14,7 @@ from scipy import stats
 
 from tracker import Beta, InputError, Lot
 from tracker.analysis.chances import beta_binomial, chance_higher, chance_of_enough
-from tracker.model import figures
+from tracker.views import formatting
 
 SHAPES = [0.001, 0.5, 1, 7, 49.5, 50, 1000, 9090, 49_999, 50_000, 1e9, 1e12]
 shapes = st.floats(-3, 12).map(lambda power: 10**power)
@@ -120,7 +120,7 @@ def test_a_prior_given_by_its_interval_has_that_interval(low, high, level):
 
 @given(st.floats(0, 1))
 def test_a_table_never_rounds_to_certainty(value):
-    for shown in (figures.chance(value), figures.rate(value)):
+    for shown in (formatting.chance(value), formatting.rate(value)):
         assert shown[0] in "<>" or 0 < float(shown) < 1
 
 

@@ -13,7 +13,6 @@ import numpy as np
 
 from tracker.errors import InputError, quoted
 from tracker.model import limits
-from tracker.model.table import Array
 
 CountLike = str | tuple[int, int] | int
 RateLike = str | float
@@ -125,12 +124,6 @@ def date_counted(typed: DateLike) -> dt.date:
     if (day := date(typed)) > dt.date.today() + dt.timedelta(days=365):
         raise InputError(f"{day} is more than a year ahead. Give the date of the count.")
     return day
-
-
-def year_before(days: Array) -> Array:
-    months = days.astype("M8[M]")
-    earlier: Array = (months - np.timedelta64(12, "M")).astype("M8[D]") + (days - months)
-    return earlier
 
 
 def text(typed: object, what: str = "A note", most: int = limits.NOTE_LENGTH) -> str | None:

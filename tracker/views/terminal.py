@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.model import figures
-from tracker.views import page
+from tracker.views import formatting, page
 from tracker.views.blocks import (
     ROUTE_MARKS,
     Block,
@@ -147,8 +146,8 @@ class _Axis:
 def _chart(paths: Paths, screen: Screen) -> Iterator[str]:
     low = min(float(means.min()) for _, means in paths.routes)
     high = max(float(means.max()) for _, means in paths.routes)
-    decimals = max(figures.places(low, high), figures.apart(low, high))
-    labels = {0: figures.rate(high, decimals), _CHART_ROWS - 1: figures.rate(low, decimals)}
+    decimals = max(formatting.places(low, high), formatting.apart(low, high))
+    labels = {0: formatting.rate(high, decimals), _CHART_ROWS - 1: formatting.rate(low, decimals)}
     margin, trials = max(map(len, labels.values())), int(paths.routes[0][0][-1])
     width = max(min(screen.width, 100) - margin - min(len(paths.end), 24) - 4, 20)
 
@@ -169,7 +168,7 @@ def _chart(paths: Paths, screen: Screen) -> Iterator[str]:
             canvas[row_of(mean)][int(column)] = mark
     first, last = (float(paths.routes[0][1][end]) for end in (0, -1))
     canvas[row_of(first)][0] = canvas[row_of(last)][-1] = screen.glyph("●")
-    labels = {row_of(mean): figures.rate(mean, decimals) for mean in (first, last)} | labels
+    labels = {row_of(mean): formatting.rate(mean, decimals) for mean in (first, last)} | labels
 
     yield "running mean"
     for row, cells in enumerate(canvas):

@@ -2,10 +2,10 @@
 
 from tracker.analysis.comparison import Comparison
 from tracker.analysis.evidence import Evidence
-from tracker.model import figures
-from tracker.model.figures import chance, percent, rate
 from tracker.model.table import Row
+from tracker.views import formatting
 from tracker.views.blocks import Line, Listing, Page, listing
+from tracker.views.formatting import chance, percent, rate
 from tracker.views.pages import phrases
 
 
@@ -37,7 +37,7 @@ def _lot(row: Row, lot: Evidence) -> Line:
         row["lot"],
         f"{lot.successes}/{lot.trials}",
         rate(row["mean"]),
-        figures.interval(row["low"], row["high"], "-"),
+        formatting.interval(row["low"], row["high"], "-"),
         chance(row["p_best"]),
         "pooled" if lot.scope.pooled else row["basis"],
     ]
@@ -55,5 +55,5 @@ def _pair(pair: Row) -> Line:
 
 
 def _signed(pair: Row) -> list[str]:
-    decimals = max(figures.places(pair["high"] - pair["low"]), 4)
+    decimals = max(formatting.places(pair["high"] - pair["low"]), 4)
     return [f"{pair[key]:+.{decimals}f}" for key in ("difference", "low", "high")]

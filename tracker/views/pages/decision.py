@@ -5,8 +5,8 @@ import datetime as dt
 from tracker.analysis.decision import Decision
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.verdicts import AGED, OUT_OF_TOLERANCE, PRIOR_ALONE
-from tracker.model.figures import amount, chance
 from tracker.views.blocks import Line, Page, listing
+from tracker.views.formatting import amount, chance
 from tracker.views.pages import phrases
 
 

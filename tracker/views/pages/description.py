@@ -1,11 +1,11 @@
 """The page of `show`."""
 
 from tracker.analysis.description import Description, Summary, TargetOdds
-from tracker.model import figures
 from tracker.model.beta import shape_text
-from tracker.model.figures import chance, rate
 from tracker.model.terms import Target
+from tracker.views import formatting
 from tracker.views.blocks import Line, Listing, Page, Title
+from tracker.views.formatting import chance, rate
 from tracker.views.pages import phrases
 
 
@@ -20,7 +20,7 @@ def description(shown: Description) -> Page:
     columns = [_summary_cells(shown.prior)]
     columns.append(_summary_cells(shown.posterior) if shown.batches else [""] * len(columns[0]))
     names = ["shapes", "mean", "median", "mode", "variance", "sd"]
-    names.append(f"{figures.percent(evidence.scope.level)} interval")
+    names.append(f"{formatting.percent(evidence.scope.level)} interval")
     lines = [Line(cells) for cells in zip(names, *columns, strict=True)]
     yield Listing(
         ["", " ".join(filter(None, ["prior", evidence.terms.prior.name])), "posterior"], lines
@@ -63,7 +63,7 @@ def compromise(weight: float, prior_mean: float, observed: float, mean: float) -
 def _summary_cells(of: Summary) -> list[str]:
     mode = "none" if of.mode is None else f"{of.mode:g}" if of.mode in (0, 1) else rate(of.mode)
     kind = " (highest density)" if of.interval != "equal-tailed" else ""
-    interval = figures.interval(of.low, of.high, "-", bool(kind)) + kind
+    interval = formatting.interval(of.low, of.high, "-", bool(kind)) + kind
     return [
         str(of.shapes),
         rate(of.mean),
@@ -85,5 +85,5 @@ def _odds(odds: TargetOdds, has_counts: bool) -> Page:
         yield (
             f"Under the prior alone it was met with probability {chance(odds.prior_probability)}; "
             "the Bayes factor for meeting it is "
-            f"{factor if odds.bayes_factor is None else figures.amount(odds.bayes_factor)}."
+            f"{factor if odds.bayes_factor is None else formatting.amount(odds.bayes_factor)}."
         )

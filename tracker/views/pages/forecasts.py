@@ -2,9 +2,10 @@
 
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.forecasts import NONE_GERMINATED, Forecast, Sowing
-from tracker.model import figures, limits
-from tracker.model.figures import chance, percent
+from tracker.model import limits
+from tracker.views import formatting
 from tracker.views.blocks import Page
+from tracker.views.formatting import chance, percent
 from tracker.views.pages import phrases
 
 
@@ -27,7 +28,7 @@ def forecast_sentence(forecast: Forecast) -> str:
     evidence = forecast.evidence
     return (
         f"Of the next {phrases.units(forecast.trials, evidence.terms)}, expect a count of "
-        f"{figures.amount(forecast.expected)}; {percent(evidence.scope.level)} "
+        f"{formatting.amount(forecast.expected)}; {percent(evidence.scope.level)} "
         f"predictive interval {forecast.low:,} to {forecast.high:,}."
     )
 

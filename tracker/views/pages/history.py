@@ -1,17 +1,17 @@
 """The page of `history`."""
 
 from tracker.analysis.history import History
-from tracker.model import figures
 from tracker.model.beta import Beta
-from tracker.model.figures import rate
 from tracker.model.table import Row
+from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Span, listing
+from tracker.views.formatting import rate
 from tracker.views.pages import phrases
 
 
 def history(history: History) -> Page:
     evidence, last = history.evidence, history.steps[-1]
-    level, target = figures.percent(evidence.scope.level), evidence.terms.target
+    level, target = formatting.percent(evidence.scope.level), evidence.terms.target
 
     def line(step: Row) -> Line:
         cells = [
@@ -19,10 +19,10 @@ def history(history: History) -> Page:
             str(step["date"] or "") if step["batch"] else "prior",
             step["tray"] or "",
             phrases.count(step),
-            figures.seen(step["successes"], step["trials"]),
+            formatting.seen(step["successes"], step["trials"]),
             str(Beta(step["alpha"], step["beta"])),
             rate(step["mean"]),
-            figures.interval(step["low"], step["high"], "-"),
+            formatting.interval(step["low"], step["high"], "-"),
         ]
         return Line(cells, Span(step["low"], step["mean"], step["high"]), step["note"])
 
@@ -33,7 +33,7 @@ def history(history: History) -> Page:
         yield "* amended: `tracker events` says from what, when and why."
     yield (
         f"Posterior mean {rate(last['mean'])}, {level} credible interval "
-        f"{figures.interval(last['low'], last['high'])}."
+        f"{formatting.interval(last['low'], last['high'])}."
     )
     if target:
         yield phrases.probability(target, target.chance(last["alpha"], last["beta"]))

@@ -5,11 +5,11 @@ from collections import Counter
 from tracker.analysis.overview import BY_NEED, Collection, Overview, WorkList
 from tracker.analysis.verdicts import AGED, MARK_SHARE, OUT_OF_TOLERANCE, PRIOR_ALONE
 from tracker.errors import plural
-from tracker.model import figures
-from tracker.model.figures import percent, rate
 from tracker.model.table import Row
+from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Paste, Title, listing
 from tracker.views.commands import command
+from tracker.views.formatting import percent, rate
 from tracker.views.pages import phrases
 
 _TO_DO = {
@@ -28,9 +28,9 @@ def overview(result: Overview) -> Page:
             row["lot"] + "!" * row["batches_disagree"],
             phrases.count(row),
             rate(row["mean"]),
-            figures.interval(row["low"], row["high"], "-"),
+            formatting.interval(row["low"], row["high"], "-"),
             _newest_count(row),
-            figures.age(row["last_test"], row["on"]) if row["last_test"] else "",
+            formatting.age(row["last_test"], row["on"]) if row["last_test"] else "",
             row["target"] or "",
             row["verdict"] or "",
             str(row["due"] or ""),
@@ -86,11 +86,11 @@ def footnotes(result: WorkList) -> Page:
 def why_due(row: Row, collection: Collection) -> str:
     """Such as "tested 8 years ago at 92% (46/50); probably 50% to 93% today; retest"."""
     day = phrases.day(row["on"], collection.scope)
-    when = f"{figures.age(row['last_test'], row['on'])} ago"
+    when = f"{formatting.age(row['last_test'], row['on'])} ago"
     if day != "today" or row["last_test"] == row["on"]:
         when = phrases.day(row["last_test"], collection.scope)
-    seen = figures.seen(row["latest_successes"], row["latest_trials"])
-    likely = figures.percents(row["low"], row["high"])
+    seen = formatting.seen(row["latest_successes"], row["latest_trials"])
+    likely = formatting.percents(row["low"], row["high"])
     tested = f"tested {when} at {seen} ({_newest_count(row)})"
     return f"{tested}; probably {likely} {day}; {to_do(row)}"
 

@@ -8,9 +8,9 @@ from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.scope import Scope
 from tracker.errors import plural
-from tracker.model import figures
 from tracker.model.table import Row
 from tracker.model.terms import Target, Terms
+from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Title, listing
 
 _BASES = {
@@ -70,9 +70,9 @@ def window(scope: Scope, outside: int = 0) -> Page:
 
 def outcomes(terms: Terms) -> Page:
     if terms.credit:
-        yield f"Counted as successes too: {figures.series(terms.credit)} {terms.counted}."
+        yield f"Counted as successes too: {formatting.series(terms.credit)} {terms.counted}."
     if terms.exclude:
-        yield f"Taken out of the total: {figures.series(terms.exclude)} {terms.counted}."
+        yield f"Taken out of the total: {formatting.series(terms.exclude)} {terms.counted}."
 
 
 def day(date: dt.date, scope: Scope) -> str:
@@ -82,18 +82,20 @@ def day(date: dt.date, scope: Scope) -> str:
 def newest_test(evidence: Evidence) -> str:
     """Such as "Last tested 8 years ago (2019-01-02) at 92% (46/50)"."""
     date, successes, trials = evidence.newest
-    result = f"at {figures.seen(successes, trials)} ({successes}/{trials})"
+    result = f"at {formatting.seen(successes, trials)} ({successes}/{trials})"
     if date is None:
         return f"Tested {result}, with no date"
     if date > evidence.scope.day or day(evidence.scope.day, evidence.scope) != "today":
         return f"Last tested on {date} {result}"
-    when = "today" if date == evidence.scope.day else f"{figures.age(date, evidence.scope.day)} ago"
+    when = (
+        "today" if date == evidence.scope.day else f"{formatting.age(date, evidence.scope.day)} ago"
+    )
     return f"Last tested {when} ({date}) {result}"
 
 
 def in_a_growers_words(evidence: Evidence) -> str:
     estimate = evidence.estimate
-    likely = f"probably {figures.percents(estimate.low, estimate.high)}"
+    likely = f"probably {formatting.percents(estimate.low, estimate.high)}"
     if not evidence.newest.trials:
         return f"Not tested; on the prior alone, {likely}."
     when = f" {day(estimate.on, evidence.scope)}" if evidence.newest.date else ""
@@ -103,8 +105,8 @@ def in_a_growers_words(evidence: Evidence) -> str:
 def in_figures(estimate: Estimate, scope: Scope) -> str:
     basis = "pooling every batch as one rate" if scope.pooled else _BASES[estimate.basis]
     return (
-        f"mean {figures.rate(estimate.mean)}, {figures.percent(scope.level)} interval "
-        f"{figures.interval(estimate.low, estimate.high)}, {basis}"
+        f"mean {formatting.rate(estimate.mean)}, {formatting.percent(scope.level)} interval "
+        f"{formatting.interval(estimate.low, estimate.high)}, {basis}"
     )
 
 
@@ -161,13 +163,13 @@ def standing(lot: Description) -> Page:
 def summary(posterior: Summary, level: float) -> str:
     kind = "credible" if posterior.interval == "equal-tailed" else posterior.interval
     return (
-        f"mean {figures.rate(posterior.mean)}, {figures.percent(level)} {kind} interval "
-        f"{figures.interval(posterior.low, posterior.high, densest=kind != 'credible')}"
+        f"mean {formatting.rate(posterior.mean)}, {formatting.percent(level)} {kind} interval "
+        f"{formatting.interval(posterior.low, posterior.high, densest=kind != 'credible')}"
     )
 
 
 def probability(target: Target, chance: float) -> str:
-    return f"The probability of a rate {target} is {figures.chance(chance)}."
+    return f"The probability of a rate {target} is {formatting.chance(chance)}."
 
 
 def open_trays(evidence: Evidence) -> Page:

@@ -1,10 +1,10 @@
 """The page of `import`."""
 
 from tracker.errors import plural, quoted
-from tracker.model import figures
 from tracker.model.table import Array, Row
 from tracker.model.terms import DEFAULT
 from tracker.sheets.plan import ImportSummary
+from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Paste, Title, listing
 from tracker.views.commands import flags, shell_words
 from tracker.views.pages import phrases
@@ -12,7 +12,7 @@ from tracker.views.pages import phrases
 
 def import_summary(result: ImportSummary) -> Page:
     def line(lot: Row) -> Line:
-        seen = figures.seen(lot["successes"], lot["trials"])
+        seen = formatting.seen(lot["successes"], lot["trials"])
         cells = [lot["lot"], "new" * lot["new"], f"{lot['batches']:,}", phrases.count(lot), seen]
         return Line([*cells, str(lot["open_trays"] or "")])
 

@@ -7,8 +7,8 @@ import numpy as np
 from tracker.analysis.curves import spaced, thinned
 from tracker.analysis.replay import Replay, Route
 from tracker.model.beta import Beta
-from tracker.model.figures import numbered, rate
 from tracker.views.blocks import ROUTE_MARKS, Line, Listing, Page, Paths
+from tracker.views.formatting import numbered, rate
 from tracker.views.pages import phrases
 
 _SHORT = 12

@@ -7,9 +7,9 @@ from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, ONE_RATE, TRAYS_DIF
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.report import Report
 from tracker.analysis.verdicts import AGED, MARK_SHARE, OUT_OF_TOLERANCE, PRIOR_ALONE
-from tracker.model import figures
-from tracker.model.figures import percent
+from tracker.views import formatting
 from tracker.views.blocks import Page, Title
+from tracker.views.formatting import percent
 from tracker.views.pages import phrases
 from tracker.views.pages.report_sections import sections
 
@@ -123,21 +123,21 @@ def _chance(probability: float) -> str:
 def _estimate(evidence: Evidence) -> Fact:
     estimate, level = evidence.estimate, percent(evidence.scope.level)
     what = "Estimated germination" if evidence.terms.counted == "seeds" else "Estimated rate"
-    likely = f"Probably {figures.percents(estimate.low, estimate.high)} ({level} interval)."
+    likely = f"Probably {formatting.percents(estimate.low, estimate.high)} ({level} interval)."
     basis = _BASES[estimate.basis] if evidence.newest.trials else " This is only an assumption."
     label = f"{what} on {estimate.on}" if evidence.newest.date else what
-    return Fact(label, figures.round_percent(estimate.mean), likely + basis)
+    return Fact(label, formatting.round_percent(estimate.mean), likely + basis)
 
 
 def _newest_test(evidence: Evidence) -> Fact:
     date, successes, trials = evidence.newest
     if not trials:
         return Fact("Newest test", "none", "No batch has been counted to the end.")
-    result = f"{figures.seen(successes, trials)} of {phrases.units(trials, evidence.terms)}"
+    result = f"{formatting.seen(successes, trials)} of {phrases.units(trials, evidence.terms)}"
     if date is None:
         return Fact("All the counts", f"{successes}/{trials}", f"{result}. They have no dates.")
     day = evidence.estimate.on
-    age = f", counted {figures.age(date, day)} before the estimate" if date < day else ""
+    age = f", counted {formatting.age(date, day)} before the estimate" if date < day else ""
     return Fact(f"Newest test, on {date}", f"{successes}/{trials}", f"{result}{age}.")
 
 
@@ -186,7 +186,7 @@ def _cautions(report: Report) -> Iterator[str]:
     if report.decision and not report.decision.priors_agree and evidence.newest.trials:
         yield "Another starting assumption would give another verdict; see the table of priors."
     if len(misdated := evidence.misdated):
-        numbers = figures.series([str(batch) for batch in misdated["batch"][:10]])
+        numbers = formatting.series([str(batch) for batch in misdated["batch"][:10]])
         yield f"Left out until its date is corrected, being over a year ahead: batch {numbers}."
     window = phrases.window(replace(evidence.scope, as_of=None), evidence.outside_window)
     yield from map(str, [*window, *phrases.on_what_terms(evidence)])

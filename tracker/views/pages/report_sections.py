@@ -6,8 +6,8 @@ from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, ONE_RATE, TRAYS_DIF
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.report import Report
 from tracker.analysis.scope import time_order
-from tracker.model import figures
 from tracker.model.table import Row, Table
+from tracker.views import formatting
 from tracker.views.blocks import Block, Line, Listing, Page, Paste
 from tracker.views.commands import command
 from tracker.views.pages import phrases
@@ -57,7 +57,7 @@ def _counts(evidence: Evidence) -> Page:
             str(batch["batch"]),
             str(batch["date"] or ""),
             phrases.count(batch),
-            figures.seen(batch["successes"], batch["trials"]),
+            formatting.seen(batch["successes"], batch["trials"]),
             batch["tray"] or "",
         ]
         remarks = filter(None, (batch["amended"] and "corrected", batch["note"]))
@@ -81,22 +81,22 @@ def _method(report: Report) -> Page:
     evidence, prior, estimate = report.evidence, report.evidence.prior, report.evidence.estimate
     yield (
         f"It starts from an assumption, called the prior: a rate of "
-        f"{figures.round_percent(prior.mean)}, held as firmly as if it came from "
-        f"{figures.amount(prior.strength)} {evidence.terms.counted}. That is written {prior}."
+        f"{formatting.round_percent(prior.mean)}, held as firmly as if it came from "
+        f"{formatting.amount(prior.strength)} {evidence.terms.counted}. That is written {prior}."
     )
     if not evidence.newest.trials:
         return
     yield (
-        f"{_METHODS[estimate.basis]} The estimate has a mean of {figures.rate(estimate.mean)}, and "
-        f"a {figures.percent(evidence.scope.level)} interval of "
-        f"{figures.interval(estimate.low, estimate.high)}."
+        f"{_METHODS[estimate.basis]} The estimate has a mean of {formatting.rate(estimate.mean)}, "
+        f"and a {formatting.percent(evidence.scope.level)} interval of "
+        f"{formatting.interval(estimate.low, estimate.high)}."
     )
     if evidence.estimate_is_the_fold:
         yield f"In full it is {evidence.posterior}, which is called the posterior."
     else:
         yield (
             f"Every batch pooled as one rate would give {evidence.posterior}, with mean "
-            f"{figures.rate(evidence.posterior.mean)}. This report does not use that."
+            f"{formatting.rate(evidence.posterior.mean)}. This report does not use that."
         )
     yield from _other_priors(report)
     legal = ", and is not a legal seed test" if evidence.terms.counted == "seeds" else ""
@@ -110,14 +110,14 @@ def _other_priors(report: Report) -> Page:
         own |= {"verdict": decision.verdict, "probability": decision.probability}
         lines = [
             Line(
-                [str(row["prior"]), figures.chance(row["probability"]), row["verdict"]],
+                [str(row["prior"]), formatting.chance(row["probability"]), row["verdict"]],
                 remark="chosen after the first count was seen" * row["chosen_after_data"],
             )
             for row in (own, *decision.rivals)
         ]
         yield Listing(["prior", ">chance of meeting the target", "verdict"], lines)
     elif evidence.estimate_is_the_fold and len(sensitivity.readings) > 1:
-        means = figures.span([figures.rate(mean) for mean in sensitivity.mean_range])
+        means = formatting.span([formatting.rate(mean) for mean in sensitivity.mean_range])
         yield f"Under {len(sensitivity.readings)} different priors, the mean {means}."
     if evidence.estimate_is_the_fold and sensitivity.tipping_strength:
         yield tipping_sentence(sensitivity)

@@ -2,10 +2,10 @@
 
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.sensitivity import NoTipping, Sensitivity
-from tracker.model import figures
-from tracker.model.figures import chance, rate
 from tracker.model.terms import Target
+from tracker.views import formatting
 from tracker.views.blocks import Line, Listing, Page, Span, Title
+from tracker.views.formatting import chance, rate
 from tracker.views.pages import phrases
 from tracker.views.pages.description import compromise
 
@@ -19,7 +19,7 @@ def sensitivity(result: Sensitivity) -> Page:
             each.name + "*" * each.chosen_after_data,
             str(posterior.shapes),
             rate(posterior.mean),
-            figures.interval(posterior.low, posterior.high, "-"),
+            formatting.interval(posterior.low, posterior.high, "-"),
             "" if each.probability is None else chance(each.probability),
         ]
         weights = str(prior.shapes)
@@ -28,16 +28,21 @@ def sensitivity(result: Sensitivity) -> Page:
             weights += f": {compromise(each.prior_weight, prior.mean, observed, posterior.mean)}"
         lines.append(Line(cells, Span(posterior.low, posterior.mean, posterior.high), weights))
     yield from phrases.heading(evidence)
-    headings = ["prior", "posterior", ">mean", f"{figures.percent(evidence.scope.level)} interval"]
+    headings = [
+        "prior",
+        "posterior",
+        ">mean",
+        f"{formatting.percent(evidence.scope.level)} interval",
+    ]
     yield Listing([*headings, f">P({target})"], lines, mark=target.rate if target else None)
     if evidence.trials:
         yield "Under each row: weight x prior mean + weight x observed rate = posterior mean."
     if any(each.chosen_after_data for each in result.readings):
         yield "* chosen after the first count was seen."
-    yield f"The posterior mean {figures.span([rate(mean) for mean in result.mean_range])}."
+    yield f"The posterior mean {formatting.span([rate(mean) for mean in result.mean_range])}."
     if result.probability_range:
         chances = [chance(each) for each in result.probability_range]
-        yield f"The probability of a rate {target} {figures.span(chances)}."
+        yield f"The probability of a rate {target} {formatting.span(chances)}."
     yield tipping_sentence(result)
     yield from phrases.doubts(evidence)
     yield Title("For a report")
@@ -49,7 +54,7 @@ def tipping_sentence(result: Sensitivity) -> str:
     if result.no_tipping is None:
         return (
             f"Tipping point: a skeptic's prior with mean {mean} and a strength of "
-            f"{figures.amount(result.tipping_strength or 0)} {terms.counted} brings the "
+            f"{formatting.amount(result.tipping_strength or 0)} {terms.counted} brings the "
             f"probability of a rate {terms.target} down to {sure}."
         )
     why = {
@@ -68,8 +73,8 @@ def tipping_sentence(result: Sensitivity) -> str:
 def paragraph(result: Sensitivity) -> str:
     """What a report could say."""
     evidence, several = result.evidence, len(result.readings) > 1
-    priors = figures.series([str(prior) for prior in evidence.terms.priors()])
-    means = figures.span([rate(mean) for mean in result.mean_range])
+    priors = formatting.series([str(prior) for prior in evidence.terms.priors()])
+    means = formatting.span([rate(mean) for mean in result.mean_range])
     under = f"under the prior{'s' * several} {priors}"
     if not evidence.trials:
         return (
@@ -89,7 +94,7 @@ def paragraph(result: Sensitivity) -> str:
     else:
         said.append("No target was set, so this does not say whether that rate is good enough.")
     if late := [each.name for each in result.readings if each.chosen_after_data]:
-        said.append(f"Chosen after the first count was seen: {figures.series(late)}.")
+        said.append(f"Chosen after the first count was seen: {formatting.series(late)}.")
     if not evidence.estimate_is_the_fold:
         said.append(
             "The one-rate model is in doubt under every prior; the estimate for "
@@ -105,7 +110,7 @@ def paragraph(result: Sensitivity) -> str:
 
 
 def _observed(evidence: Evidence) -> str:
-    terms, share = evidence.terms, figures.seen(evidence.successes, evidence.trials)
+    terms, share = evidence.terms, formatting.seen(evidence.successes, evidence.trials)
     tried = phrases.units(evidence.trials, terms)
     if terms.counted == "seeds" and not terms.credit:
         return f"Of {tried}, {evidence.successes:,} germinated ({share})."
@@ -114,14 +119,16 @@ def _observed(evidence: Evidence) -> str:
 
 def _conclusions(result: Sensitivity, target: Target) -> list[str]:
     sure = max(result.confidence, 1 - result.confidence)
-    span = figures.span([chance(each) for each in result.probability_range or ()])
+    span = formatting.span([chance(each) for each in result.probability_range or ()])
     outcomes: dict[str, list[str]] = {}
     for each in result.readings:
         outcome = {"accept": "met", "reject": "missed"}.get(each.verdict, "neither met nor missed")
         outcomes.setdefault(outcome, []).append(each.name)
-    at = f"At {figures.percent(sure)} confidence the target is"
+    at = f"At {formatting.percent(sure)} confidence the target is"
     if len(outcomes) > 1:
-        split = "; ".join(f"{key} under {figures.series(names)}" for key, names in outcomes.items())
+        split = "; ".join(
+            f"{key} under {formatting.series(names)}" for key, names in outcomes.items()
+        )
         verdict = f"{at} {split}. The data alone do not settle it: the answer depends on the prior."
     elif "neither met nor missed" in outcomes:
         verdict = f"{at} neither met nor missed under any prior tried: the data do not settle it."

@@ -7,7 +7,7 @@ import numpy as np
 from tracker.analysis.curves import spaced
 from tracker.analysis.trend import HalfOn, Trend
 from tracker.analysis.verdicts import MARK_SHARE
-from tracker.model import figures
+from tracker.views import formatting
 from tracker.views.blocks import Line, Listing, Page, Span
 from tracker.views.pages import phrases
 from tracker.views.pages.decision import due_sentence
@@ -35,15 +35,15 @@ def trend(result: Trend) -> Page:
             [
                 str(point["date"]),
                 notes.get(point["date"], ""),
-                figures.rate(point["mean"]),
-                figures.interval(max(point["low"], 1e-9), point["high"], "-"),
+                formatting.rate(point["mean"]),
+                formatting.interval(max(point["low"], 1e-9), point["high"], "-"),
             ],
             Span(point["low"], point["mean"], point["high"]),
         )
         for point in points
         if point["date"] in shown
     ]
-    interval = f"{figures.percent(evidence.scope.level)} interval"
+    interval = f"{formatting.percent(evidence.scope.level)} interval"
     yield Listing(["date", ">test", ">estimate", interval], lines, mark=result.mark)
     yield "Each row uses the tests up to its date."
     if len(tested) < len(result.tests):
@@ -56,8 +56,8 @@ def findings(result: Trend) -> list[str]:
     said = [
         f"The target is a rate {target}."
         if target
-        else f"With no target, the mark is {figures.percent(MARK_SHARE)} of the first test's rate: "
-        f"{result.mark:.2g}."
+        else f"With no target, the mark is {formatting.percent(MARK_SHARE)} of the first test's "
+        f"rate: {result.mark:.2g}."
     ]
     if result.due:
         said.append(due_sentence(result.due, result.evidence))

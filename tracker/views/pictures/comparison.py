@@ -5,7 +5,7 @@ from dataclasses import replace
 import altair as alt
 
 from tracker.analysis.comparison import Comparison
-from tracker.model import figures
+from tracker.views import formatting
 from tracker.views.pages import phrases
 from tracker.views.pages.comparison import pair_sentences
 from tracker.views.pictures.forest import forest
@@ -19,12 +19,12 @@ def comparison(result: Comparison) -> list[Panel]:
     for lot, evidence in zip(result.lots, result.evidence, strict=True):
         date, successes, trials = evidence.newest
         tested = f"{successes}/{trials}" + (f" on {date}" if date else "")
-        label = f"{lot['lot']}: {tested}; best with probability {figures.chance(lot['p_best'])}"
+        label = f"{lot['lot']}: {tested}; best with probability {formatting.chance(lot['p_best'])}"
         target = evidence.terms.target
         own = {"label": label, "mark": target.rate if target and not shared else None}
         rows.append({key: lot[key] for key in ("low", "mean", "high")} | own)
     notes = [
-        f"Each lot's estimate on {scope.day}, with its {figures.percent(scope.level)} interval."
+        f"Each lot's estimate on {scope.day}, with its {formatting.percent(scope.level)} interval."
     ]
     notes += map(str, phrases.window(scope))
     notes += pair_sentences(result) if len(result.pairs) == 1 else []
@@ -32,4 +32,4 @@ def comparison(result: Comparison) -> list[Panel]:
     drawn = forest(rows, {"color": alt.value(BLUE)}, scope.level, shared, *notes)
     names = [lot["lot"] for lot in result.lots]
     named = names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"]
-    return [replace(drawn, title=f"{figures.series(named)}, compared")]
+    return [replace(drawn, title=f"{formatting.series(named)}, compared")]

@@ -5,8 +5,8 @@ import numpy as np
 
 from tracker.analysis.curves import density
 from tracker.analysis.description import Description, Summary
-from tracker.model import figures
 from tracker.model.beta import Beta
+from tracker.views import formatting
 from tracker.views.pictures import style
 from tracker.views.pictures.densities import domain_of, outline, overlaid
 from tracker.views.pictures.style import BLUE, GREY, INK, ORANGE, Chart, Panel, data, panel
@@ -39,10 +39,12 @@ def _shaded(shown: Description) -> tuple[Chart, str]:
     evidence, target = shown.evidence, shown.evidence.terms.target
     if target and shown.target:
         ends = (target.rate, 1.0) if target.side == "above" else (0.0, target.rate)
-        meaning = f"a rate {target}, probability {figures.chance(shown.target.probability)}"
+        meaning = f"a rate {target}, probability {formatting.chance(shown.target.probability)}"
     else:
         ends = (shown.posterior.low, shown.posterior.high)
-        meaning = f"the {figures.percent(evidence.scope.level)} interval, {figures.interval(*ends)}"
+        meaning = (
+            f"the {formatting.percent(evidence.scope.level)} interval, {formatting.interval(*ends)}"
+        )
     rates, heights = outline(evidence.posterior)
     inside = np.unique(rates.clip(*ends).clip(rates[0], rates[-1]))
     tops = density(evidence.posterior, inside).clip(max=heights.max())
@@ -61,7 +63,7 @@ def _centres(of: Summary) -> tuple[Chart, str]:
     ):
         if at is not None:
             marks.append({"shape": shape, "rate": at, "height": top * height})
-            key.append(f"{sign} {name} {figures.rate(at) if 0 < at < 1 else round(at)}")
+            key.append(f"{sign} {name} {formatting.rate(at) if 0 < at < 1 else round(at)}")
     points = data(marks).mark_point(color=INK, filled=True, size=90, opacity=1, clip=True)
     drawn = points.encode(x="rate:Q", y="height:Q", shape=alt.Shape("shape:N", scale=None))
     return drawn, ", ".join(key)

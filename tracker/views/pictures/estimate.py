@@ -6,8 +6,8 @@ import numpy as np
 from tracker.analysis.curves import spaced
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.scope import time_order
-from tracker.model import figures
 from tracker.model.terms import Target
+from tracker.views import formatting
 from tracker.views.pictures import style
 from tracker.views.pictures.style import BLUE, INK, Panel, data, panel, percent_axis
 
@@ -15,7 +15,7 @@ _MOST_BATCHES = 300
 
 
 def target_label(target: Target | None) -> str | None:
-    return target and f"target {figures.percent(target.rate)}"
+    return target and f"target {formatting.percent(target.rate)}"
 
 
 def likely_rates(evidence: Evidence, *notes: str) -> Panel:
@@ -36,7 +36,7 @@ def likely_rates(evidence: Evidence, *notes: str) -> Panel:
         data(rows).mark_line(color=BLUE).encode(x=x, y=y),
         *style.target_rule(target, domain, upright=True, label=target_label(target)),
     ]
-    level = figures.percent(evidence.scope.level)
+    level = formatting.percent(evidence.scope.level)
     key = f"The higher the curve, the likelier that rate. Shaded: the {level} interval."
     return panel(layers, "What the rate may be", *notes, key, height=280)
 
@@ -63,6 +63,6 @@ def batch_by_batch(evidence: Evidence) -> Panel:
         ),
     ]
     which = "batches" if len(shown) == len(batches) else f"{len(shown)} of the batches"
-    level = figures.percent(evidence.scope.level)
+    level = formatting.percent(evidence.scope.level)
     key = f"Dots are {which}. The line is the estimate, and the band its {level} interval."
     return panel(layers, "How the batches differ", key, height=280)

@@ -4,8 +4,8 @@ import altair as alt
 
 from tracker.analysis.curves import binned, spaced
 from tracker.analysis.forecasts import Forecast, Sowing
-from tracker.model import figures
 from tracker.model.table import Row
+from tracker.views import formatting
 from tracker.views.pages import phrases
 from tracker.views.pages.forecasts import forecast_sentence, sowing_sentence
 from tracker.views.pictures import style
@@ -16,7 +16,7 @@ from tracker.views.pictures.style import BLUE, GREY, INK, ORANGE, Panel, data, p
 def forecast(forecast: Forecast) -> list[Panel]:
     evidence = forecast.evidence
     inside, outside = names = [
-        f"in the {figures.percent(evidence.scope.level)} interval",
+        f"in the {formatting.percent(evidence.scope.level)} interval",
         "outside",
     ]
     bars: list[Row] = [
@@ -61,7 +61,7 @@ def sowing(sowing: Sowing) -> list[Panel]:
     y = chance_axis(f"Chance of at least {want:,}")
     marked = {sowing.usual_sow: sowing.usual_chance, sowing.sow: sowing.chance}
     picks = data(
-        {"sown": sown, "chance": chance, "text": f"{sown:,}: {figures.chance(chance)}"}
+        {"sown": sown, "chance": chance, "text": f"{sown:,}: {formatting.chance(chance)}"}
         for sown, chance in marked.items()
         if sown and chance and sown <= most
     ).encode(x=x, y=y)
@@ -74,5 +74,5 @@ def sowing(sowing: Sowing) -> list[Panel]:
         ),
     ]
     notes = style.title(evidence), style.standing(evidence), sowing_sentence(sowing)
-    dashed = f"Dashed: {figures.percent(sowing.confidence)} confidence."
+    dashed = f"Dashed: {formatting.percent(sowing.confidence)} confidence."
     return [panel(layers, f"How many for {want:,}", *notes, dashed)]

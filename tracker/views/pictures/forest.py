@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from tracker.model.figures import percent
 from tracker.model.table import Row
 from tracker.model.terms import Target
+from tracker.views.formatting import percent
 from tracker.views.pictures.style import (
     INK,
     Panel,

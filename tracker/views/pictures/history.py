@@ -5,8 +5,8 @@ import numpy as np
 
 from tracker.analysis.curves import spaced, thinned
 from tracker.analysis.history import History
-from tracker.model import figures
 from tracker.model.beta import Beta
+from tracker.views import formatting
 from tracker.views.pictures import style
 from tracker.views.pictures.densities import ridges
 from tracker.views.pictures.style import BLUE, ORANGE, Panel, data, panel, rate_axis
@@ -39,7 +39,7 @@ def _running(history: History) -> Panel:
         *style.target_rule(target, domain, upright=False),
     ]
     which = "each batch" if len(own) == len(steps) - 1 else f"{len(own)} of the batches"
-    level = figures.percent(evidence.scope.level)
+    level = formatting.percent(evidence.scope.level)
     key = f"Line and band: mean and {level} interval. Diamonds: {which}."
     return panel(layers, "The running posterior", style.caption(evidence), key)
 

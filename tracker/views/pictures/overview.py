@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tracker.analysis.overview import BY_NEED, Overview, WorkList
 from tracker.errors import InputError, call
-from tracker.model import figures
 from tracker.model.table import Row
+from tracker.views import formatting
 from tracker.views.pages.overview import how_they_are_seen
 from tracker.views.pictures import style
 from tracker.views.pictures.forest import forest
@@ -40,7 +40,7 @@ def _worst(result: Overview | WorkList, title: str) -> Panel:
     ]
     notes = [
         f"Each lot's estimate on {scope.day}, with its "
-        f"{figures.percent(scope.level)} interval, and its newest test.",
+        f"{formatting.percent(scope.level)} interval, and its newest test.",
         "" if shared else "A black tick is a lot's target.",
         *map(str, how_they_are_seen(result.collection)),
     ]

@@ -6,8 +6,8 @@ import numpy as np
 from tracker.analysis.curves import counts_at, spaced, thinned
 from tracker.analysis.replay import Replay
 from tracker.model.beta import Beta
-from tracker.model.figures import rate
 from tracker.model.table import Row
+from tracker.views.formatting import rate
 from tracker.views.pages.replay import conclusion, route_names
 from tracker.views.pictures import style
 from tracker.views.pictures.densities import ridges

@@ -1,7 +1,7 @@
 """The picture of `sensitivity`."""
 
 from tracker.analysis.sensitivity import Sensitivity
-from tracker.model import figures
+from tracker.views import formatting
 from tracker.views.pictures import style
 from tracker.views.pictures.densities import domain_of, overlaid
 from tracker.views.pictures.forest import forest
@@ -18,7 +18,7 @@ def sensitivity(result: Sensitivity) -> list[Panel]:
     rows = [
         {
             "name": name,
-            "label": f"{name}: {figures.chance(each.probability or 0)}" if target else name,
+            "label": f"{name}: {formatting.chance(each.probability or 0)}" if target else name,
         }
         | {key: getattr(each.posterior, key) for key in ("low", "mean", "high")}
         for name, each in named.items()

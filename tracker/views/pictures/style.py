@@ -9,10 +9,10 @@ import altair as alt
 import wcwidth
 
 from tracker.analysis.evidence import Evidence
-from tracker.model.figures import numbered
 from tracker.model.table import Row
 from tracker.model.terms import Target
 from tracker.views.blocks import inert
+from tracker.views.formatting import numbered
 from tracker.views.pages import phrases
 
 Chart = Any  # Altair's unions of chart classes say nothing that the tests do not

@@ -7,8 +7,8 @@ import altair as alt
 from tracker.analysis.curves import spaced
 from tracker.analysis.trend import Trend
 from tracker.errors import InputError
-from tracker.model import figures
 from tracker.model.terms import Target
+from tracker.views import formatting
 from tracker.views.pages.trend import findings
 from tracker.views.pictures import style
 from tracker.views.pictures.estimate import target_label
@@ -31,7 +31,7 @@ def over_time(result: Trend, *notes: str) -> Panel:
         for test in result.tests.take(spaced(len(result.tests), _MOST_TESTS))
     ]
     target = evidence.terms.target or Target("above", float(f"{result.mark:.2g}"))
-    label = target_label(evidence.terms.target) or f"mark {figures.percent(target.rate)}"
+    label = target_label(evidence.terms.target) or f"mark {formatting.percent(target.rate)}"
     ends = [point[end] for point in points for end in ("low", "high")]
     domain = style.rate_domain(*ends, *(test["rate"] for test in tests), target=target)
     first, last = points[0]["date"], points[-1]["date"]
@@ -51,7 +51,7 @@ def over_time(result: Trend, *notes: str) -> Panel:
     ]
     key = (
         "Dots are tests. The line is the estimate, dashed past the newest test, and the band its "
-        f"{figures.percent(evidence.scope.level)} interval."
+        f"{formatting.percent(evidence.scope.level)} interval."
     )
     return panel(layers, "The rate over time", *notes, key)
 

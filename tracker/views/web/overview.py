@@ -4,8 +4,8 @@ from collections import Counter
 
 from tracker.analysis.overview import BY_NEED, Overview, WorkList
 from tracker.errors import plural
-from tracker.model import figures
 from tracker.model.table import Row
+from tracker.views import formatting
 from tracker.views.blocks import Block
 from tracker.views.pages import overview as words
 from tracker.views.pictures.style import anchored_domain
@@ -42,11 +42,11 @@ def _page(result: Overview | WorkList, title: str, footnotes: list[Block]) -> st
         notes=[*words.how_they_are_seen(collection), *footnotes],
         goal=_goal,
         to_do=words.to_do,
-        figures=figures,
+        formatting=formatting,
     )
 
 
 def _goal(lot: Row) -> str:
     if lot["target"]:
-        return f"{lot['target'].partition(' ')[0]} {figures.percent(lot['mark'])}"
-    return f"above {figures.round_percent(lot['mark'])}*"  # the footnote explains the mark
+        return f"{lot['target'].partition(' ')[0]} {formatting.percent(lot['mark'])}"
+    return f"above {formatting.round_percent(lot['mark'])}*"  # the footnote explains the mark
