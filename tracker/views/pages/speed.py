@@ -7,8 +7,8 @@ import numpy as np
 from tracker.analysis import speed as why
 from tracker.analysis.speed import Speed
 from tracker.errors import plural
-from tracker.model import figures
 from tracker.model.table import Groups, Row, is_present
+from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Paste, listing
 from tracker.views.commands import command
 from tracker.views.pages import phrases
@@ -26,7 +26,7 @@ def speed(result: Speed) -> Page:
     if result.per == "day":
         yield listing(["lot", ">day", ">germinated", ">sown"], result.curves, _day)
     if result.per == "lot":
-        interval = f"{figures.percent(result.scope.level)} interval"
+        interval = f"{formatting.percent(result.scope.level)} interval"
         headings = ["lot", ">trays", ">germinated", ">t50", interval, ">mean time", interval]
         yield listing(headings, result.lots, _lot)
     if result.per == "tray" or (result.per == "lot" and len(result.lots) == 1):

@@ -5,8 +5,8 @@ import numpy as np
 
 from tracker.analysis.speed import Speed
 from tracker.errors import InputError, plural
-from tracker.model.figures import percent
 from tracker.model.table import Row
+from tracker.views.formatting import percent
 from tracker.views.pages import phrases
 from tracker.views.pages.speed import cautions, days
 from tracker.views.pictures.style import INK, Panel, data, labels, panel, series, wrapped
