@@ -24,6 +24,10 @@ from tracker.sheets.proposal import with_proposal
 from tracker.sheets.sheet import Sheet, read_sheet
 from tracker.store.journal import Journal
 
+# An import holds the sheet and the ledger at once, so it reads the ledger in narrow types.
+_TEXT = np.dtypes.StringDType(na_object=None)
+_AS_IMPORTED = {"looks": object, "tray": _TEXT}
+_AS_IMPORTED |= dict.fromkeys(("write", "lot", "batch", "successes", "trials"), np.int32)
 Decided = tuple[Plan, Options | None]
 
 
@@ -101,7 +105,7 @@ def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
 
     needed = journal.lots_ever_named(sheet.lots) | journal.lots_touched(known.all_writes)
     context = Context(
-        journal.fold(needed, also=["looks"]), known, all_sheets, journal.next_lot(), exported
+        journal.fold(needed, also=_AS_IMPORTED), known, all_sheets, journal.next_lot(), exported
     )
     try:
         made = plan(sheet, answers, terms, context)

@@ -3,7 +3,7 @@
 import datetime as dt
 import fnmatch
 import re
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 
 from tracker.errors import InputError, call, quoted
 from tracker.model import names, parse
@@ -11,6 +11,7 @@ from tracker.model.events import Settings, Write
 from tracker.model.fold import Fold
 from tracker.model.rules import lots
 from tracker.store.journal import Journal
+from tracker.store.reading import Kinds
 
 Moment = int | str | dt.date
 
@@ -27,7 +28,7 @@ def lot_named(journal: Journal, typed: str) -> Settings:
 
 
 def record_of(
-    journal: Journal, lot: str | None, also: Collection[str] = ()
+    journal: Journal, lot: str | None, also: Kinds | None = None
 ) -> tuple[Fold, list[Write]]:
     """The events and the writes of one lot, or of the whole ledger."""
     number = None if lot is None else lot_named(journal, lot).lot

@@ -198,7 +198,7 @@ class LedgerReader:
     def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
         """The raw ledger, or one lot's part of it."""
         with self._reading() as journal:
-            fold, writes = record_of(journal, lot, also=["row"])
+            fold, writes = record_of(journal, lot, also={"row": float})
             fold = fold.as_of(event_at(journal, as_of))
         return EventLog(event_rows(fold, writes))
 

@@ -43,7 +43,6 @@ BATCH_COLUMNS = {
 }
 EVENT_COLUMNS = {"event": "i8", "write": "i8", "lot": "i8", "batch": "i8", "action": "i1"}
 EVENT_COLUMNS |= BATCH_COLUMNS
-SHEET_COLUMNS = {"row": "f8", "looks": "O"}  # what an import adds, read only on request
 
 _EVENTS: dict[int, type[BatchEvent]] = {
     Action.COUNTED: BatchCounted,
@@ -104,5 +103,5 @@ def table_of(events: Sequence[Recorded[BatchEvent]]) -> Table:
 
 def batch_keys(rows: Table) -> Array:
     """One number for each lot and batch, which sorts by both."""
-    keys: Array = rows["lot"] * 2**32 + rows["batch"]
+    keys: Array = rows["lot"].astype(np.int64, copy=False) * 2**32 + rows["batch"]
     return keys

@@ -104,4 +104,7 @@ def newest(events: Table, among: Array) -> Table:
     """Each batch's newest event among those marked, by lot and batch number."""
     keys = batch_keys(events)[among]
     order = np.argsort(keys, kind="stable")
-    return events.take(np.flatnonzero(among)[order][Groups(keys[order]).is_last])
+    keys.sort(kind="stable")
+    order = order[Groups(keys).is_last]
+    del keys  # a million of them would otherwise set the peak of an import's memory
+    return events.take(np.flatnonzero(among)[order])

@@ -160,8 +160,9 @@ class Groups:
     @property
     def rank(self) -> Array:
         """For each row, how many rows of its group come before it."""
-        ranks: Array = np.arange(len(self.is_first)) - self.spread(np.flatnonzero(self.is_first))
-        return ranks
+        places = np.arange(len(self.is_first), dtype=np.int32)
+        places -= np.maximum.accumulate(places * self.is_first)
+        return places
 
     def spread(self, per_group: Array) -> Array:
         """Gives each row its group's value."""
@@ -182,9 +183,16 @@ def previous(column: Array) -> Array:
     return np.concatenate([column[:1], column[:-1]])
 
 
+def is_first_of_its_kind(keys: Array) -> Array:
+    order = np.argsort(keys, kind="stable")
+    marks = np.zeros(len(keys), bool)
+    marks[order] = Groups(keys[order]).is_first
+    return marks
+
+
 def lookup(keys: Array, wanted: Array) -> Array:
     """The place in `keys` of each wanted key, all of which are there."""
-    order = np.argsort(keys, kind="stable")
+    order = np.argsort(keys, kind="stable").astype(np.int32)
     places: Array = order[np.searchsorted(keys[order], wanted)]
     return places
 

@@ -10,7 +10,7 @@ from tracker.model.columns import batch_keys
 from tracker.model.events import Write
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import Array, Table, is_present, lookup, objects
+from tracker.model.table import Array, Table, is_first_of_its_kind, is_present, lookup, objects
 from tracker.result import Result
 from tracker.sheets.faults import Faults
 from tracker.sheets.layout import EXPORT_ID
@@ -69,11 +69,9 @@ def without_own_rows(
     rows, events = trays.take(is_own), events.take(lookup(events["event"], exported_from[is_own]))
     counts = ["successes", "trials", *(name for name in OUTCOMES if rows[name].any())]
     is_edited = np.any([rows[name] != events[name] for name in counts], axis=0)
-    is_copy = np.ones(len(rows), bool)
-    is_copy[np.unique(events["event"], return_index=True)[1]] = False
     faults.add(
         rows["row"],
-        is_edited | is_copy,
+        is_edited | ~is_first_of_its_kind(events["event"]),
         lambda at: (
             f"was exported once, as batch {events['batch'][at]}, {events['successes'][at]}/"
             f"{events['trials'][at]}. Correct that with amend or, for new seeds, "

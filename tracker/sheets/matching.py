@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.model import names
-from tracker.model.table import Array, Groups, Table, is_repeated
+from tracker.model.table import Array, Groups, Table, is_first_of_its_kind, is_repeated
 
 
 class Pairs(NamedTuple):
@@ -20,7 +20,7 @@ class Pairs(NamedTuple):
 
 
 def joined(*pairs: Pairs) -> Pairs:
-    none = np.zeros(0, np.int64)
+    none = np.zeros(0, np.int32)
     return Pairs(*map(np.concatenate, zip((none, none), *pairs, strict=True)))
 
 
@@ -31,7 +31,7 @@ class Matcher:
     """
 
     def __init__(self, old: Table, new: Table, owner: Array | None = None) -> None:
-        self.old, self.new = old, new
+        self.old, self.new, self._has_versions = old, new, owner is not None
         self.owner = np.arange(len(old), dtype=np.int32) if owner is None else owner
         self._owner_is_free = np.ones(self.owner.max(initial=0) + 1, bool)
         self.new_is_free = np.ones(len(new), bool)
@@ -56,9 +56,12 @@ class Matcher:
         olds, news = self.old_is_free & old, self.new_is_free & new
         if not (olds.any() and news.any()):
             return joined()
-        sides = ((self.old.with_columns(**as_if), olds), (self.new, news))
-        equal = equal_pairs(*(fingerprints(t.only("lot", *fields).take(m)) for t, m in sides))
-        found = Pairs(np.flatnonzero(olds)[equal.old], np.flatnonzero(news)[equal.new])
+        old_rows, new_rows = self.old.with_columns(**as_if), self.new
+        found = equal_pairs(
+            fingerprints(old_rows.only("lot", *fields).take(olds)),
+            fingerprints(new_rows.only("lot", *fields).take(news)),
+        )
+        found = Pairs(_places(olds)[found.old], _places(news)[found.new])
         found = found.take(only_if(found)) if only_if else found
         taken = self.take(found)
         if len(taken.new) == len(found.new):
@@ -67,17 +70,25 @@ class Matcher:
 
     def take(self, pairs: Pairs) -> Pairs:
         """Takes these pairs, but for each owner only that of its first version."""
-        pairs = pairs.take(np.argsort(pairs.old, kind="stable"))
-        pairs = pairs.take(np.unique(self.owner[pairs.old], return_index=True)[1])
+        if self._has_versions:
+            pairs = pairs.take(np.argsort(pairs.old, kind="stable"))
+            pairs = pairs.take(is_first_of_its_kind(self.owner[pairs.old]))
         self._owner_is_free[self.owner[pairs.old]] = self.new_is_free[pairs.new] = False
         return pairs
 
 
+def _places(marks: Array) -> Array:
+    places: Array = np.arange(len(marks), dtype=np.int32)[marks]
+    return places
+
+
 def equal_pairs(old: Array, new: Array) -> Pairs:
-    """Pairs the first old key of each value with the first new one, the second with the second."""
+    """Pairs the first old key of each value with the first new one, and so on. Sorts both."""
     old_order, new_order = (np.argsort(keys, kind="stable").astype(np.int32) for keys in (old, new))
-    old, new = old[old_order], new[new_order]
-    places = np.searchsorted(old, new) + Groups(new).rank
+    old.sort()
+    new.sort()
+    places = Groups(new).rank
+    places += np.searchsorted(old, new)
     is_equal = (places < len(old)) & (old.take(places, mode="clip") == new)
     return Pairs(old_order[places[is_equal]], new_order[is_equal])
 

@@ -12,7 +12,7 @@ from tracker.errors import InputError, option, quoted
 from tracker.model.batches import Look
 from tracker.model.columns import BATCH_COLUMNS, Action, batch_keys
 from tracker.model.fold import Fold
-from tracker.model.table import Array, Table, is_present, unfilled
+from tracker.model.table import Array, Table, is_first_of_its_kind, is_present, unfilled
 from tracker.sheets import changes, lookalikes, questions, revisions
 from tracker.sheets.layout import Answers
 from tracker.sheets.matching import Pairs, fingerprints
@@ -128,7 +128,7 @@ class Merge:
             self.fold.is_live
         )
         claims = events["action"] == Action.MATCHED
-        claims[np.unique(batch_keys(events), return_index=True)[1]] = True
+        claims |= is_first_of_its_kind(batch_keys(events))
         claims &= ~np.isin(events["write"], self.known.writes)
         return np.isin(batch_keys(batches), batch_keys(events)[claims])
 

@@ -136,7 +136,7 @@ def _lot_numbers(sheet: Sheet, ledger: Context) -> Array:
     unclaimed = own - {numbers.get(name) for name in sheet.lots}
     alike = {names.as_number(name): lot for name, lot in former.items() if lot in unclaimed}
     found = (numbers.get(n) or (alike and alike.get(names.as_number(n))) for n in sheet.lots)
-    return np.array([number or 0 for number in found], np.int64)
+    return np.array([number or 0 for number in found], np.int32)
 
 
 def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:

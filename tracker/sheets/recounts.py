@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.errors import Choice, InputError, Options, option, quoted
-from tracker.model.table import Array, Groups, Table, is_present, previous, sums
+from tracker.model.table import (
+    Array,
+    Groups,
+    Table,
+    is_first_of_its_kind,
+    is_present,
+    previous,
+    sums,
+)
 from tracker.sheets import cells, dates
 from tracker.sheets.faults import Doubt
 from tracker.sheets.grid import Column
@@ -41,17 +49,20 @@ class Clock(NamedTuple):
 
 def recounts(reader: Reader, rows: Table) -> list[Doubt]:
     """`rows` are read as batches of their own. Could they be looks at fewer trays?"""
-    rows = rows.only("row", "lot", "label", "tray", "date", "day", "successes", "trials")
+    is_labelled = is_present(rows["tray"])
+    if is_labelled.all() and not _repeats(rows.only("lot", "label")).any():
+        return []
+    rows = rows.only("row", "lot", "label", "date", "day", "successes", "trials")
     places = np.searchsorted(reader.grid.rows, rows["row"])
-    clocks, labelled = list(_clocks(reader, rows, places)), is_present(rows["tray"])
+    clocks = list(_clocks(reader, rows, places))
     if by_the_seed := (rows["trials"] == 1).all():  # any trials at all could be running totals
         clocks = [clock for clock in clocks if clock.counts_days]
     for clock in clocks:
         # A label that was named as the tray's need come round only once.
-        runs = _runs(rows.with_columns(time=clock.times).take(labelled), least=2)
+        runs = _runs(rows.with_columns(time=clock.times).take(is_labelled), least=2)
         if kinds := [kind for kind in _MEANINGS if runs[kind].any()]:
             return [_doubt(rows, "A tray's label comes again", kinds, clock.options)]
-    if labelled.all():
+    if is_labelled.all():
         return []
     for column in sorted(reader.unused(), key=lambda c: bool(names_a_time(key(c.heading)))):
         label = column.codes[places]
@@ -205,6 +216,5 @@ def _tray_headings(reader: Reader) -> list[str]:
 
 
 def _repeats(rows: Table) -> Array:
-    again = np.ones(len(rows), bool)
-    again[np.unique(fingerprints(rows), return_index=True)[1]] = False
-    return again
+    """Marks each row that equals an earlier one."""
+    return ~is_first_of_its_kind(fingerprints(rows))

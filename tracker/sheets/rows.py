@@ -17,9 +17,6 @@ from tracker.sheets.grid import Column, Grid
 from tracker.sheets.layout import Layout, Roles, count_role
 from tracker.sheets.matching import label_keys
 
-# Half the memory of Python's strings, which counts where every row has a text of its own.
-_TEXT = np.dtypes.StringDType(na_object=None)
-
 
 class Reader:
     """Parses each distinct cell of a column once, and notes the rows whose cells are bad."""
@@ -190,4 +187,4 @@ def _texts(distinct: list[str | None], codes: Array) -> Array:
     if not any(distinct):
         return unfilled("O", len(codes))
     texts: Array = objects(distinct)[codes]
-    return texts.astype(_TEXT) if len(distinct) > 100_000 else texts
+    return texts

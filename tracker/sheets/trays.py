@@ -210,7 +210,9 @@ def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
     trays = Groups(looks["of"])
     last = looks.only("of", "row", "lot", "label", "export_id", *BATCH_COLUMNS).take(trays.is_last)
     last = last.with_columns(
-        looks=unfilled("O", len(last)), first_date=looks.only("date").take(trays.is_first)["date"]
+        **{name: last[name].astype(np.int32) for name in ("of", "successes", "trials")},
+        looks=unfilled("O", len(last)),
+        first_date=looks.only("date").take(trays.is_first)["date"],
     )
     if len(trays) < len(looks):
         marks, starts = look_marks(looks), np.flatnonzero(trays.is_first).tolist()

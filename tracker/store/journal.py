@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, Select, TableClause, func, select, text, true
 
 from tracker.model import names, parse
-from tracker.model.columns import EVENT_COLUMNS, SHEET_COLUMNS
+from tracker.model.columns import EVENT_COLUMNS
 from tracker.model.events import (
     LOT_EVENT_TYPES,
     Event,
@@ -24,7 +24,7 @@ from tracker.model.terms import Terms
 from tracker.store import schema
 from tracker.store.blocks import Seal, batch_blocks, lot_blocks, write_block
 from tracker.store.database import Database, Link
-from tracker.store.reading import read_columns
+from tracker.store.reading import Kinds, read_columns
 from tracker.store.schema import batch_events, lot_events, writes
 
 _MOST_LISTED = 500  # past this, reading every lot is quicker than naming the ones wanted
@@ -153,14 +153,14 @@ class Journal:
         """The lots that stand, without reading their batches."""
         return list(Fold(self.lot_events(numbers)).lots.values())
 
-    def fold(self, lots: Collection[int] | None = None, also: Collection[str] = ()) -> Fold:
-        """The events of at least these lots, `also` with these of the columns that imports fill."""
+    def fold(self, lots: Collection[int] | None = None, also: Kinds | None = None) -> Fold:
+        """The events of at least these lots, `also` with these columns, of these NumPy types."""
         return Fold(self.lot_events(lots), self.batch_events(lots, also))
 
     def batch_events(
-        self, lots: Collection[int] | None, also: Collection[str] = (), since: int = 0
+        self, lots: Collection[int] | None, also: Kinds | None = None, since: int = 0
     ) -> Table:
-        kinds = EVENT_COLUMNS | {name: SHEET_COLUMNS[name] for name in also}
+        kinds = EVENT_COLUMNS | (also or {})
         if self.link is None:
             return Table(**{name: unfilled(kind, 0) for name, kind in kinds.items()})
         lacking = schema.LACKING[self._revision]

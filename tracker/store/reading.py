@@ -19,16 +19,16 @@ from tracker.model.table import Array, Table, unfilled
 from tracker.store.schema import batch_events
 
 _PAGE = 20_000  # even of the longest notes, a page is within either database's limit on a string
-_ALWAYS_FILLED = {"event": "i8", "write": "i8", "lot": "i8", "type": "i1", "batch": "i8"}
-_ALWAYS_FILLED |= {"successes": "i8", "trials": "i8"}
+_ALWAYS_FILLED = ("event", "write", "lot", "type", "batch", "successes", "trials")
 _TYPE_CODES = {name: code for code, name in enumerate(BATCH_EVENT_TYPES.values())}
 _ACTIONS, _IS_OPEN = np.array(list(BATCH_EVENT_TYPES), np.int8).T
+Kinds = dict[str, Any]  # for each column, its NumPy type
 Query = Select[*tuple[Any, ...]]
 
 
 def read_columns(
     connection: Connection,
-    kinds: dict[str, str],
+    kinds: Kinds,
     lacking: Collection[str],
     lots: Collection[int] | None,
     since: int = 0,
@@ -43,7 +43,7 @@ def read_columns(
         n for n in kinds if n in batch_events.c and n not in {*_ALWAYS_FILLED, *lacking}
     )
     size, *filled = connection.execute(_counting(optional, bool(wanted)), after | wanted).one()
-    used = _ALWAYS_FILLED | {
+    used = {name: kinds.get(name, np.int8) for name in _ALWAYS_FILLED} | {
         n: kinds[n] for n, cells in zip(optional, filled, strict=True) if cells
     }
     columns = {name: np.empty(size, kind) for name, kind in used.items()}
@@ -60,8 +60,8 @@ def read_columns(
     return Table(**{name: columns.get(name, unfilled(kind, size)) for name, kind in kinds.items()})
 
 
-def _column(array: str, kind: str) -> Array:
-    if kind.startswith("i"):
+def _column(array: str, kind: Any) -> Array:
+    if np.dtype(kind).kind == "i":
         return np.fromstring(array[1:-1], kind, sep=",")
     return np.array(orjson.loads(array), kind)
 
