@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,9 +12,10 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import RETRY, TRACKER, counts, every_kind_of_event, sql, totals
+from support import RETRY, ROOT, TRACKER, counts, every_kind_of_event, sql, totals
 
 from tracker import Ledger, LedgerError, TrackerError
+from tracker.store import schema
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 SHEET = [("lot", "germinated", "sown"), *[("oat", 1, 3)] * 3000]
@@ -120,21 +122,22 @@ def test_a_full_disk_stores_nothing(meridian, processes):
 
 def use_without_rights(db):
     ledger = Ledger(db)
-    counts(ledger, "lot-meridian")  # loads what it needs, while it still may
+    counts(every_kind_of_event(Ledger(":memory:")), "rye")  # loads what it needs, while it may
     if os.geteuid() == 0:
         os.setuid(65534)
     with pytest.raises(LedgerError, match="read-only"):
-        ledger.log("lot-meridian", "1/2")
-    return counts(ledger, "lot-meridian")
+        ledger.log("rye", "1/2")
+    return counts(ledger, "rye")
 
 
 @pytest.mark.parametrize("file_mode, folder_mode", [(0o444, 0o777), (0o666, 0o555)])
-def test_a_read_only_ledger_can_still_be_read(meridian, processes, file_mode, folder_mode):
+@pytest.mark.parametrize("format", schema.LACKING)
+def test_a_read_only_ledger_can_still_be_read(processes, format, file_mode, folder_mode):
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, processes) as pool:
-        db = Path(meridian.backup(Path(folder, "ledger.db")).ledger)
+        db = Path(shutil.copy(ROOT / f"tests/fixtures/format-{format}.db", folder))
         db.chmod(file_mode)
         db.parent.chmod(folder_mode)
-        assert pool.submit(use_without_rights, db).result() == ["14/20", "12/20"]
+        assert pool.submit(use_without_rights, db).result()[:2] == ["15/20", "26/40"]
 
 
 def test_a_closed_pipe_is_no_error(meridian):
@@ -148,6 +151,15 @@ def test_a_closed_pipe_is_no_error(meridian):
         [*TRACKER, "log", "lot-meridian", "1/3"], preexec_fn=lambda: os.close(1), check=True
     )
     assert counts(meridian, "lot-meridian")[-2:] == ["1/2", "1/3"]
+
+
+def test_a_closed_pipe_as_windows_reports_it_is_no_error(meridian):
+    script = (
+        "import errno, click; from tracker.cli import main\n"
+        "def closed(*_, **__): raise OSError(errno.EINVAL, 'Invalid argument')\n"
+        "click.echo = closed; main()"
+    )
+    assert subprocess.run([sys.executable, "-c", script, "lots"]).returncode == 0
 
 
 def test_a_server_that_goes_away_in_mid_write_stores_nothing(new_postgres):

@@ -1,7 +1,6 @@
 """The story of lot-meridian, told with the real commands."""
 
 import os
-import shlex
 import tempfile
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import click
 from tracker.cli.options import command, db_option
 from tracker.cli.output import say
 from tracker.errors import InputError, quoted
+from tracker.views import commands
 
 _STORY = {
     "Open a lot with a mild prior, and log two batches as they are counted.": (
@@ -45,16 +45,15 @@ def demo(ctx: click.Context, file: str | None) -> None:
                 f"The demo needs a new file, and {quoted(file)} is not one. Name another."
             )
         _play(ctx, _STORY | _MORE_LOTS, file)
-        say("# To carry on in this ledger, paste:")
-        say(f"export TRACKER_DB={shlex.quote(Ledger(file).location)}")
+        say("# To carry on in this ledger, name it with --db or in TRACKER_DB:")
+        say(commands.command("history", "lot-meridian", db=file))
     else:
         with tempfile.TemporaryDirectory() as folder:
             _play(ctx, _STORY, str(Path(folder, "demo.db")))
         say("# That ledger is gone. To make the lot in your own, paste:")
-        say(
-            "tracker new lot-meridian --prior 2,2 --above 0.5\ntracker log lot-meridian 14/20 12/20"
-        )
-    say("tracker history lot-meridian")
+        say("tracker new lot-meridian --prior 2,2 --above 0.5")
+        say("tracker log lot-meridian 14/20 12/20")
+        say("tracker history lot-meridian")
 
 
 def _play(ctx: click.Context, story: dict[str, tuple[str, ...]], ledger: str) -> None:

@@ -1,5 +1,6 @@
 """Results go to standard output; everything else goes to standard error."""
 
+import errno
 import itertools
 import os
 import shutil
@@ -69,7 +70,8 @@ def _writing() -> Iterator[None]:
         yield
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
             warn(f"Error: the command was carried out, but its output was lost: {error.strerror}.")
             sys.exit(3)
 

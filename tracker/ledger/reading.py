@@ -191,7 +191,7 @@ class LedgerReader:
             scope = rescoped(scope, {"level": level, "since": since, "last": last})
             known = Fold(journal.lot_events(None)).as_of(scope.as_of).lots
             numbers = matching({number: lot.name for number, lot in known.items()}, patterns)
-            fold = journal.fold(numbers, also=["looks"]).as_of(scope.as_of)
+            fold = journal.fold(numbers, also={"looks": object}).as_of(scope.as_of)
         lots = sorted((known[number] for number in numbers), key=lambda lot: names.key(lot.name))
         return speed(fold, lots, scope, per)
 
