@@ -85,7 +85,7 @@ class Tracker(click.Group):
     epilog=example(
         "log lot-meridian 14/20 12/20",
         "history lot-meridian",
-        "replay lot-meridian --order adversarial",
+        "predict lot-meridian --want 50",
         "demo",
     ),
 )
@@ -93,6 +93,11 @@ class Tracker(click.Group):
 @click.version_option(package_name="germination-tracker")
 @click.pass_context
 def tracker(ctx: click.Context) -> None:
-    """Track a rate as the counts come in."""
+    """Track a rate as the counts come in.
+
+    A lot is anything with one rate to learn, such as a packet of seed. A batch is one count from
+    it, such as 14/20. Batches are kept in a ledger, which the first count creates. Each command
+    has its own --help.
+    """
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())

@@ -36,7 +36,10 @@ _MORE_LOTS = {
 @db_option
 @click.pass_context
 def demo(ctx: click.Context, file: str | None) -> None:
-    """Play the main story, on a throw-away ledger or a new FILE."""
+    """Watch a short tour of the commands.
+
+    The tour uses a ledger of its own. Name a new FILE to keep that ledger and explore it.
+    """
     if file is not None:
         from tracker.ledger import Ledger
 

@@ -22,58 +22,74 @@ if TYPE_CHECKING:
 )
 @click.argument("file", type=click.Path(allow_dash=True, readable=False))
 @flag("--dry-run", "Show what would be stored, and store nothing.")
-@option("--lot", "COL", "The lot's column. Several make names such as O75/bean.", multiple=True)
-@option("--into", "LOT", "The one lot, where there is no such column.")
+@option(
+    "--lot",
+    "COL",
+    "The column that names the lot. Repeat it for names such as O75/bean.",
+    multiple=True,
+)
+@option("--into", "LOT", "Put every row in this lot, if no column names one.")
 @option(
     "--germinated",
     "COLS",
-    "The count's column, or a run such as D7..D42. Repeatable.",
+    "The column of seeds that germinated, or a run of columns such as D7..D42. Repeatable.",
     multiple=True,
 )
 @option("--percent", "COLS", "In place of --germinated: 94 means 94%.", multiple=True)
 @option("--fraction", "COLS", "In place of --germinated: 0.94 means 94%.", multiple=True)
 @option("--successes", "COLS", "Another name for --germinated.", multiple=True)
-@option("--sown", "COL_OR_NUMBER", "The number sown. 1 means a row for each seed.")
+@option("--sown", "COL_OR_NUMBER", "The number sown, or its column. Give 1 if each row is a seed.")
 @option("--trials", "COL_OR_NUMBER", "Another name for --sown.")
 @option(
     "--remaining",
     "COLS",
-    "In place of --sown: the seeds that did not germinate. All are added.",
+    "In place of --sown: the columns of seeds that did not germinate. Repeatable.",
     multiple=True,
 )
 @option("--weight", "COL", "With a row for each seed: how many seeds the row stands for.")
 @option(
     "--rest",
     "OUTCOME[=COL]",
-    "A column of abnormal, hard, dormant, dead or empty seeds.",
+    "A column of abnormal, hard, dormant, dead or empty seeds, as in hard or hard=duras. "
+    "Repeatable.",
     multiple=True,
 )
 @option("--tray", "COL", "The column that tells trays apart. Repeatable.", multiple=True)
-@option("--date", "COL", "The date counted.")
-@option("--day", "COL", "The days since sowing.")
-@option("--sown-on", "DATE_OR_COL", "The date of sowing.")
-@option("--note", "COL", "A note to keep with the count.")
-@option("--ignore", "COL", "A column that is not what its heading says.", multiple=True)
+@option("--date", "COL", "The column of dates counted.")
+@option("--day", "COL", "The column of days since sowing.")
+@option("--sown-on", "DATE_OR_COL", "The date of sowing, or its column.")
+@option("--note", "COL", "The column of notes to keep.")
+@option("--ignore", "COL", "Do not read this column, whatever its heading.", multiple=True)
 @flag("--cumulative", "A tray's counts are running totals.")
 @flag("--partial", "A tray's counts are only the newly germinated.")
 @flag("--separate", "Every count is new seeds, though it may look like a recount or a sum.")
-@flag("--finished", "Trays whose last count is blank are done.")
-@flag("--open", "Trays whose last column is blank are still growing.")
+@flag("--finished", "Trays whose last column is blank are finished.")
+@flag(
+    "--open",
+    "Trays whose last column is blank are still growing. With a row for each look, all are.",
+)
 @option("--final-day", "N", "Leave open the trays not yet counted on day N or later.", type=int)
-@option("--gap", "DAYS", "How long a pause between looks ends a sowing.", type=int)
+@option("--gap", "DAYS", "After a pause this long, a tray's label means a new sowing.", type=int)
 @flag("--skip-blank", "Pass over rows with no count or no number sown.")
 @option("--skip-rows", "3,17", "Leave out these rows.", multiple=True)
 @option("--on", "DATE", "The date counted, for the undated rows that this import adds.")
-@option("--date-format", "FORMAT", "As in %d/%m/%Y.")
-@option("--decimal", "MARK", "The decimal mark, . or , (settles 1,260).")
-@option("--encoding", "NAME", "As in cp1250.")
-@option("--sheet", "NAME", "The workbook's tab.")
-@option("--source", "NAME", "Which sheet this is, if not the one that its file's name says.")
+@option("--date-format", "FORMAT", "How dates are written, as in %d/%m/%Y.")
+@option(
+    "--decimal", "MARK", "The decimal mark, a point or a comma, which settles what 1,260 means."
+)
+@option("--encoding", "NAME", "The text's encoding, as in cp1250, if names come out wrong.")
+@option("--sheet", "NAME", "The tab to read in a workbook.")
+@option(
+    "--source", "NAME", "The name that the ledger knows this sheet by. Default: the file's name."
+)
 @flag("--update", "The rows that have changed or gone are corrections.")
 @flag("--reused", "The file was filled in again, and every row is another tray.")
 @flag("--new", "Rows that look like trays in the ledger are other trays.")
-@flag("--skip-known", "Such rows are the same counts, so pass over them.")
-@flag("--update-known", "Such rows correct those trays, or are later looks at them.")
+@flag("--skip-known", "Rows that look like trays in the ledger are the same counts.")
+@flag(
+    "--update-known",
+    "Rows that look like trays in the ledger correct them, or are later counts of them.",
+)
 @options.terms_options
 @options.rival_option
 @options.keep_case_flag
@@ -84,7 +100,9 @@ def import_(file: str, format: str, **given: Any) -> None:
 
     FILE is CSV or other delimited text, XLSX, XLS, ODS, or - for standard input. Columns headed
     lot, germinated, sown, date, tray and note need no options, and a sheet remembers the options
-    that it was read with. The prior, target and other terms are for new lots.
+    that it was read with. With other headings, try it with no options: it proposes a command.
+
+    The prior, target, storage and other settings apply only to lots that the import opens.
     """
 
     def run(**options: Any) -> "ImportSummary":
@@ -109,7 +127,11 @@ def import_(file: str, format: str, **given: Any) -> None:
 )
 @db_option
 def export(lot: str | None, format: str) -> None:
-    """The standing batches as CSV, which import reads back."""
+    """Write the finished batches as CSV, which import reads back.
+
+    An export has only each tray's last count, so speed does not survive it. To copy everything,
+    use backup.
+    """
     from tracker.views.data import spreadsheet_parts
 
     result = ledger().export(lot)
@@ -120,7 +142,7 @@ def export(lot: str | None, format: str) -> None:
 @options.format_option
 @db_option
 def verify(format: str) -> None:
-    """Check every event against what was written."""
+    """Check the whole ledger for damage."""
     print_result(ledger().verify(), format)
 
 
@@ -128,5 +150,8 @@ def verify(format: str) -> None:
 @click.argument("target")
 @db_option
 def backup(target: str) -> None:
-    """Make a verified copy, in a new file or an empty database."""
+    """Make a verified copy of the ledger.
+
+    TARGET is a new file, or the URL of an empty PostgreSQL database.
+    """
     print_result(ledger().backup(target))

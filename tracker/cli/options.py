@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 Decorator = Callable[[Any], Any]
 PRIOR_HELP = (
-    "2,2; flat, jeffreys, mild, optimistic or skeptical; mean=0.8,strength=20; "
-    "or low=0.6,high=0.9,level=0.9."
+    "What you believed before counting. Give a Beta's two shapes (2,2), a name (flat, jeffreys, "
+    "mild, optimistic, skeptical), a mean and its weight in seeds (mean=0.8,strength=20), "
+    "or a 95% interval (low=0.6,high=0.9)."
 )
 
 
@@ -73,7 +74,7 @@ def lot_argument(name: str = "lot", **settings: Any) -> Decorator:
 db_option = option(
     "--db",
     "PATH_OR_URL",
-    "The ledger. Default: TRACKER_DB, else a file in your data folder.",
+    "The ledger to use. Default: TRACKER_DB, or else a file in your data folder.",
     expose_value=False,
     is_eager=True,
     callback=_remember_db,
@@ -91,27 +92,38 @@ terms_options = together(
     option(
         "--storage",
         "KIND",
-        "room, cool, frozen or unknown; none for what does not age.",
+        "How the seed is kept, which says how fast it may age: room, cool, frozen or unknown. "
+        "Give none for what does not age.",
     ),
-    option("--unit", "NAME", "What is counted, if not seeds, as in valves."),
+    option("--unit", "NAME", "What is counted, if it is not seeds, as in valves."),
     option(
         "--credit",
         "OUTCOME",
-        "Count this outcome, such as hard, as a success. Repeatable.",
+        "Count seeds with this outcome, such as hard, as germinated. Repeatable; none clears it.",
         multiple=True,
     ),
     option(
         "--exclude",
         "OUTCOME",
-        "Leave this outcome, such as empty, out of the number sown. Repeatable.",
+        "Leave seeds with this outcome, such as empty, out of the number sown. "
+        "Repeatable; none clears it.",
         multiple=True,
     ),
 )
 rival_option = option(
-    "--rival rivals", "PRIOR", "A prior to compare with, or 'standard'. Repeatable.", multiple=True
+    "--rival rivals",
+    "PRIOR",
+    "A prior that someone else might hold, to see whether the verdict would change. Repeatable. "
+    "The default is standard: flat, mild, optimistic and skeptical, or with --below, "
+    "flat, jeffreys and mild.",
+    multiple=True,
 )
-as_of_option = option("--as-of", "EVENT_OR_TIME", "As the ledger knew it then.")
-confidence_option = option("--confidence", "RATE", "How sure to be. Default: 0.95.", default="0.95")
+as_of_option = option(
+    "--as-of", "EVENT_OR_TIME", "Read the ledger as it stood at this event number, date or time."
+)
+confidence_option = option(
+    "--confidence", "RATE", "How probable a verdict must be. Default: 0.95.", default="0.95"
+)
 keep_case_flag = flag("--keep-case", "Keep apart names that differ only in letter case.")
 why_option = option("--why", "TEXT", "The reason, kept with the correction.")
 output_options = together(
@@ -131,15 +143,19 @@ rest_option = option(
     "What became of the other seeds: abnormal, hard, dormant, dead or empty.",
     multiple=True,
 )
-by_option = option("--by", "number|tray", "What BATCH is, where it could be either.")
+by_option = option(
+    "--by",
+    "number|tray",
+    "Whether BATCH is a batch's number or a tray's label, if it could be either.",
+)
 entry_options = together(
-    option("--tray", "NAME", "A label, so that the same seeds can be counted again."),
-    flag("--open", "The tray is still being counted."),
+    option("--tray", "NAME", "The tray's label, so that the same seeds can be counted again."),
+    flag("--open", "More may yet come up, so keep this tray out of the answers for now."),
     flag("--again", "These are new seeds, though they may look like a tray counted before."),
     flag("--amend", "This corrects the tray's last count."),
     flag("--partial", "The count is only the seeds that came up since the last look, like +8."),
     option("--on", "DATE", "The date counted, as in 2026-03-06. Default: today."),
     option("--sown-on", "DATE", "The date of sowing, from which speed is measured."),
     rest_option,
-    option("--note", "TEXT", "Kept with the count."),
+    option("--note", "TEXT", "A note to keep with the count."),
 )

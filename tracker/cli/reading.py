@@ -21,21 +21,28 @@ if TYPE_CHECKING:
     from tracker.lot import Lot
 
 window_options = together(
-    option("--since", "DATE", "Only batches counted on or after this date."),
-    option("--last", "N", "Only the last N batches, by date counted.", type=int),
-    option("--on", "DATE", "The day asked about, from the tests up to it. Default: today."),
+    option("--since", "DATE", "Use only batches counted on or after this date."),
+    option("--last", "N", "Use only the last N batches, by date counted.", type=int),
+    option(
+        "--on",
+        "DATE",
+        "Answer for this day, past or future, from the tests up to it. Default: today.",
+    ),
     options.as_of_option,
 )
 view_options = together(
     options.terms_options,
-    option("--level", "RATE", "The intervals' mass. Default: 0.95."),
+    option("--level", "RATE", "The probability that an interval covers. Default: 0.95."),
     flag("--pooled", "Take every batch as one rate, however old or unlike."),
     window_options,
 )
 lot_or_counts = together(
     lot_argument(required=False),
     option(
-        "--counts", "14/20,12/20", "Counts in place of LOT. No ledger is opened.", multiple=True
+        "--counts",
+        "14/20,12/20",
+        "Use these counts in place of a LOT in the ledger.",
+        multiple=True,
     ),
 )
 one_lot = together(lot_or_counts, view_options)
@@ -63,16 +70,19 @@ def _lot_or_prior(lot: str | None, counts: tuple[str, ...], **view: Any) -> "Lot
 @one_lot
 @output_options
 def history(format: str, plot: str | None, **view: Any) -> None:
-    """The running posterior, batch by batch."""
+    """Show the running posterior, batch by batch.
+
+    The posterior is the Beta that the prior and the counts give, with every batch as one rate.
+    """
     print_result(_lot(**view).history(), format, plot)
 
 
 @command("show lot-meridian --hdi", "show --prior mean=0.8,strength=20 --plot prior.png")
 @one_lot
-@flag("--hdi", "Highest-density intervals in place of equal-tailed ones.")
+@flag("--hdi", "Give the narrowest (highest-density) intervals, not equal-tailed ones.")
 @output_options
 def show(hdi: bool, format: str, plot: str | None, **view: Any) -> None:
-    """The prior beside the posterior, or a prior alone."""
+    """Show the prior beside the posterior, or a prior alone."""
     print_result(_lot_or_prior(**view).show(hdi), format, plot)
 
 
@@ -82,7 +92,10 @@ def show(hdi: bool, format: str, plot: str | None, **view: Any) -> None:
 @options.confidence_option
 @output_options
 def lots(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
-    """Every lot and its verdict, the neediest first."""
+    """List every lot and its verdict, the neediest first.
+
+    A PATTERN chooses lots by name, where * stands for any text.
+    """
     print_result(ledger().lots(*patterns, **view), format, plot)
 
 
@@ -93,7 +106,12 @@ def lots(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) 
 @options.confidence_option
 @output_options
 def due(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
-    """The lots to retest or regrow, the most urgent first."""
+    """List the lots to retest or regrow, the most urgent first.
+
+    A lot is due on the first day on which it is not accepted, and ten years after its newest test
+    at the latest. A lot with no target is held to 85% of its first test's rate. A PATTERN chooses
+    lots by name, where * stands for any text.
+    """
     print_result(ledger().due(*patterns, **view), format, plot)
 
 
@@ -103,35 +121,46 @@ def due(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -
 @options.confidence_option
 @output_options
 def trend(lot: str, confidence: str, format: str, plot: str | None, **view: Any) -> None:
-    """The rate against the calendar, and the years ahead."""
+    """Show how a lot's rate has changed, and the years ahead."""
     print_result(ledger().lot(lot, **view).trend(confidence), format, plot)
 
 
 @command("tolerance rye --label 92%", "tolerance --counts 82/100,90/100,93/100,96/100")
 @lot_or_counts
-@option("--label", "RATE", "Also hold the result to the rate on a label.")
+@option("--label", "RATE", "Also check the result against the rate claimed on a label.")
 @option("--credit", "OUTCOME", "Count this outcome as a success. Repeatable.", multiple=True)
 @option("--exclude", "OUTCOME", "Leave this outcome out of the total. Repeatable.", multiple=True)
 @window_options
 @options.format_option
 @options.db_option
 def tolerance(label: str | None, format: str, **view: Any) -> None:
-    """Hold the newest test to the US Federal Seed Act's tolerances."""
+    """Check a lab test against the legal tolerances.
+
+    It checks that the replicates of the newest test, which are the batches of one date, agree as
+    closely as the US Federal Seed Act requires.
+    """
     print_result(_lot(**view).tolerance(label), format)
 
 
 @command("speed 'fir/*' --plot curves.pdf", "speed chilled control --per tray --format csv")
 @patterns_argument
 @option(
-    "--per", "lot|tray|day", "What a row is; day gives the curves. Default: lot.", default="lot"
+    "--per",
+    "lot|tray|day",
+    "Give a row for each lot, tray, or day of the curves. Default: lot.",
+    default="lot",
 )
-@option("--level", "RATE", "The intervals' mass. Default: 0.95.")
-@option("--since", "DATE", "Only batches counted on or after this date.")
-@option("--last", "N", "Only the last N batches, by date counted.", type=int)
+@option("--level", "RATE", "The probability that an interval covers. Default: 0.95.")
+@option("--since", "DATE", "Use only batches counted on or after this date.")
+@option("--last", "N", "Use only the last N batches, by date counted.", type=int)
 @options.as_of_option
 @output_options
 def speed(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
-    """How fast seeds germinated: t50, mean time and the curves."""
+    """Show how fast the seeds germinated.
+
+    It gives the mean time and t50, the day by which half of the seeds that germinated had done so.
+    It needs trays that were counted more than once, and the days from sowing.
+    """
     print_result(ledger().speed(*patterns, **view), format, plot)
 
 
@@ -141,7 +170,7 @@ def speed(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any)
 @options.format_option
 @options.db_option
 def events(lot: str | None, as_of: str | None, format: str) -> None:
-    """The raw ledger: what was recorded, when and by whom."""
+    """List what was recorded, when and by whom."""
     print_result(ledger().events(lot, as_of=as_of), format)
 
 
@@ -153,13 +182,14 @@ def events(lot: str | None, as_of: str | None, format: str) -> None:
 @option(
     "--order",
     "ORDER",
-    "logged, reversed, date, adversarial, flattering, shuffle, or 2,1,3. Repeatable.",
+    "logged, reversed, date, adversarial (failures first), flattering (successes first), "
+    "shuffle, or batch numbers such as 2,1,3. Repeatable.",
     multiple=True,
 )
 @option(
     "--group",
     "GROUP",
-    "batches, seeds, pooled, or a number of trials a step. Repeatable.",
+    "What one step takes: batches, seeds, pooled (all at once), or a number of seeds. Repeatable.",
     multiple=True,
 )
 @option("--seed", "N", "Makes a shuffle repeatable.", type=int)
@@ -172,7 +202,11 @@ def replay(
     plot: str | None,
     **view: Any,
 ) -> None:
-    """The same counts in other orders and groupings."""
+    """Replay the same counts in other orders and groupings.
+
+    You get one route for each pair of an --order and a --group. All end on the same posterior.
+    With --plot FILE.html you get a page to play in class.
+    """
     print_result(_lot(**view).replay(order, group, seed), format, plot)
 
 
@@ -182,13 +216,17 @@ def replay(
 )
 @one_lot
 @options.rival_option
-@option("--skeptic", "RATE", "The mean of the tipping point's prior. Default: the target's rate.")
+@option("--skeptic", "RATE", "The rate that a skeptic expects. Default: the target's rate.")
 @options.confidence_option
 @output_options
 def sensitivity(
     skeptic: str | None, confidence: str, format: str, plot: str | None, **view: Any
 ) -> None:
-    """How much of the conclusion belongs to the prior."""
+    """Show how much of the conclusion comes from the prior.
+
+    It gives the posterior under each rival prior, and the tipping point: how strongly a skeptic
+    would have to believe to remain unconvinced.
+    """
     print_result(_lot_or_prior(**view).sensitivity(skeptic, confidence), format, plot)
 
 
@@ -197,7 +235,11 @@ def sensitivity(
 @options.rival_option
 @options.confidence_option
 @option(
-    "--more", "N", "The chances that N more trials settle it. Repeatable.", type=int, multiple=True
+    "--more",
+    "N",
+    "Give the chance that N more seeds would settle it. Repeatable.",
+    type=int,
+    multiple=True,
 )
 @option("--costs", "400,100", "The cost of accepting wrongly, and of rejecting wrongly.")
 @output_options
@@ -209,7 +251,10 @@ def decide(
     plot: str | None,
     **view: Any,
 ) -> None:
-    """Accept, reject, retest, or test more.
+    """Say whether a lot meets its target.
+
+    The verdict is accept or reject once that is as probable as --confidence, and until then
+    undecided. It is retest if an accepted lot has aged, or a lab test is out of tolerance.
 
     A verdict is a statement of belief, not an error rate or a legal seed test.
     """
@@ -218,9 +263,9 @@ def decide(
 
 @command("predict lot-meridian --next 300", "predict lot-meridian --want 50")
 @one_lot
-@option("--next", "N", "Forecast the count among N new trials.", type=int)
+@option("--next", "N", "Forecast how many of N new seeds will germinate.", type=int)
 @option("--want", "K", "Find the fewest seeds to sow for K plants.", type=int)
-@option("--confidence", "RATE", "With --want, how sure to be. Default: 0.95.")
+@option("--confidence", "RATE", "With --want, how sure to be of getting them. Default: 0.95.")
 @output_options
 def predict(
     next: int | None,
@@ -230,7 +275,7 @@ def predict(
     plot: str | None,
     **view: Any,
 ) -> None:
-    """Forecast new trials, or find how many to sow."""
+    """Find how many seeds to sow, or forecast a new tray."""
     if next is not None and want is None:
         if confidence is not None:
             raise InputError("--confidence is for --want. Set a forecast's interval with --level.")
@@ -263,7 +308,7 @@ def compare(
     plot: str | None,
     **view: Any,
 ) -> None:
-    """Each lot's chance of being best, and each difference."""
+    """Compare lots: which is best, and by how much."""
     from tracker.lot import compared
 
     if len(lots) + len(counts) + (against is not None) < 2:
@@ -289,7 +334,7 @@ def report(
     counts: tuple[str, ...],
     **view: Any,
 ) -> None:
-    """One lot's whole case, on a page that prints well."""
+    """Write a page about one lot, to print or hand over."""
     if lot is None or counts:
         made = _lot(lot, counts, **view).report(confidence)
     else:

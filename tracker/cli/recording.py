@@ -12,7 +12,8 @@ from tracker.cli.output import print_result
 
 @command(
     "new lot-meridian --prior 2,2 --above 0.5",
-    "new valves --prior flat --rival bench:2,20 --below 10%",
+    "new onion --above 75% --storage cool",
+    "new valve-pilot --unit valves --prior flat --below 10%",
 )
 @click.argument("lot")
 @options.terms_options
@@ -21,7 +22,10 @@ from tracker.cli.output import print_result
 @options.keep_case_flag
 @db_option
 def new(lot: str, **given: Any) -> None:
-    """Open a lot. The prior is mild, Beta(2, 2), unless given."""
+    """Open a lot, with its prior and target.
+
+    The prior is mild, Beta(2, 2), unless you give another. A lot needs a target to get a verdict.
+    """
     print_result(ledger().new(lot, **given))
 
 
@@ -35,13 +39,16 @@ def new(lot: str, **given: Any) -> None:
 @click.argument("counts", nargs=-1)
 @options.entry_options
 @option("--id", "KEY", "Makes a script safe to retry: a repeat with this key stores nothing.")
-@option("--prior", "PRIOR", "For a lot that this opens.")
+@option("--prior", "PRIOR", "The prior, if this count opens the lot. See new --help.")
 @db_option
 def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **entry: Any) -> None:
     """Log counts, as germinated/sown.
 
-    With no COUNTS it prompts for one a line, each stored at once. Piped lines are one write. A
-    line may have options of its own, such as --tray A --open.
+    Each count is a batch of new seeds, unless it names an open tray. A single trial can be pass
+    or fail. A lot that does not exist yet is opened.
+
+    With no COUNTS it prompts for one count a line, and stores each at once. Piped lines are
+    stored together or not at all. A line may have options of its own, such as --tray A --open.
     """
     if counts:
         return print_result(ledger().log(lot, *counts, id=id, prior=prior, **entry))
@@ -65,7 +72,10 @@ def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **
 @why_option
 @db_option
 def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
-    """Correct a batch or an open tray. It keeps its place."""
+    """Correct a batch or an open tray.
+
+    BATCH is its number, which history shows, or its tray's label. COUNT is the right count.
+    """
     print_result(ledger().amend(lot, batch, count, **given))
 
 
@@ -76,7 +86,10 @@ def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
 @why_option
 @db_option
 def void(lot: str, batch: str, **given: Any) -> None:
-    """Take a batch or an open tray out of the count."""
+    """Take a batch or an open tray out of the count.
+
+    BATCH is its number, which history shows, or its tray's label.
+    """
     print_result(ledger().void(lot, batch, **given))
 
 
@@ -91,7 +104,7 @@ def void(lot: str, batch: str, **given: Any) -> None:
 @why_option
 @db_option
 def set_(lot: str, **given: Any) -> None:
-    """Change a lot's prior, target, rivals, name or note."""
+    """Change a lot's prior, target, storage, name or other settings."""
     print_result(ledger().set(lot, **given))
 
 
@@ -100,5 +113,9 @@ def set_(lot: str, **given: Any) -> None:
 @why_option
 @db_option
 def undo(lot: str | None, why: str | None) -> None:
-    """Reverse your newest write. Repeat it to go further back."""
+    """Take back your last change.
+
+    With LOT, it takes back your last change to that lot. Repeat it to go further back. You are
+    TRACKER_USER, or else your login name.
+    """
     print_result(ledger().undo(lot, why=why))
