@@ -3,13 +3,15 @@
 import datetime as dt
 import doctest
 import re
+from fractions import Fraction
+from math import comb
 from pathlib import Path
 
 import click
 import pytest
 from support import ROOT, every_kind_of_event, sql, totals
 
-from tracker import Ledger
+from tracker import Ledger, Lot
 from tracker.cli.app import tracker
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -58,6 +60,24 @@ def test_the_plain_sql_gives_the_standing_counts(db):
     assert {name: (won, tried) for name, won, tried in sql(db, query)} == totals(ledger)
 
 
+def test_deciding_after_every_seed_accepts_the_share_that_the_lesson_says():
+    def is_accepted(germinated, sown):
+        lot = Lot.from_counts([(germinated, sown)], above=0.5)
+        return lot.decide(more=[1]).verdict == "accept"
+
+    # How many sequences of seeds reach each number germinated without having been accepted.
+    sequences, needed = [1], 1
+    for sown in range(1, 201):
+        while needed <= sown and not is_accepted(needed, sown):
+            needed += 1
+        sequences = [a + b for a, b in zip([0, *sequences], [*sequences, 0], strict=True)][:needed]
+    at_some_point = 1 - Fraction(sum(sequences), 2**200)
+    at_the_end = Fraction(sum(comb(200, germinated) for germinated in range(needed, 201)), 2**200)
+    lesson = (ROOT / "docs/teaching.md").read_text("utf-8")
+    assert f"once, after 200 seeds | {float(at_the_end):.1%} |" in lesson
+    assert f"stop at the first accept | {float(at_some_point):.1%} |" in lesson
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_what_a_page_points_to_exists(page):
     text, tests = (
@@ -66,7 +86,7 @@ def test_what_a_page_points_to_exists(page):
     )
     assert [
         link
-        for link in re.findall(r"\]\((?!http)(.*?)\)", text)
+        for link in re.findall(r'(?:\]\(|src=")(?!http)(.*?)[)"]', text)
         if not (page.parent / link).exists()
     ] == []
     assert [name for name in re.findall(r"`(test_\w+)`", text) if f"def {name}(" not in tests] == []
