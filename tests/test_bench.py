@@ -292,3 +292,28 @@ def test_the_same_counts_fold_to_germination_viability_or_the_rate_among_filled_
         ledger.amend("clover", 1, "95/100")
     with refused("both credited and excluded"):
         ledger.set("clover", credit="hard", exclude="hard")
+
+
+def test_no_look_at_a_tray_may_come_before_its_sowing_or_the_look_before(ledger):
+    with ledger:  # some looks are in the fold, and some have been carried on since
+        Ledger().log("fir", "1/40", tray="A", open=True, on="2026-03-20")
+        Ledger().amend("fir", "A", on="2026-03-05")
+        ledger.log("fir", "4/40", tray="A", open=True, on="2026-03-09")
+        for attempt in (
+            lambda: ledger.amend("fir", "A", sown_on="2026-03-07"),
+            lambda: ledger.log("fir", "9/40", tray="A", on="2026-03-13", sown_on="2026-03-07"),
+            lambda: ledger.amend("fir", "A", on="2026-03-04"),
+        ):
+            with refused("on 2026-03-05"):
+                attempt()
+            ledger.amend("fir", "A", note=str(attempt))
+        ledger.amend("fir", "A", on="2026-03-05", sown_on="2026-03-05")
+
+
+def test_a_tray_that_was_finished_too_soon_keeps_its_earlier_look(ledger):
+    ledger.log("fir", "4/40", tray="A", on="2026-03-05")
+    with refused("later look at the same seeds") as refusal:
+        ledger.log("fir", "20/40", tray="A")
+    assert ledger.log("fir", "20/40", tray="A", **refusal.value.choices[0].options).new_trials == 0
+    assert [event["type"] for event in ledger.events()][1:] == ["batch_counted"] * 2
+    assert counts(ledger, "fir") == ["20/40"]

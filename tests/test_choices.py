@@ -29,6 +29,20 @@ PROPOSED = {
     "a row for each seed": ("Species,Germinated\nrye,1\nrye,0\nrye,1", [{"rye": (2, 3)}]),
     "a percentage beside the count": ("lot,germ %,germ,n\nrye,82,41,50", [{"rye": (41, 50)}]),
     "a blank row": ("crop,germ,n\nrye,4,9\nrye,,9", [{"rye": (4, 9)}]),
+    "fresh seeds": ("Lot No,Normal,Abnormal,Fresh,Dead\n7,80,6,10,4", [{"7": (80, 100)}]),
+    "drcte": (
+        "species,dish,timeBef,timeAf,nSeeds\n"
+        + "".join(f"a,{d},0,3,2\na,{d},3,7,9\na,{d},7,Inf,14\n" for d in "12"),
+        [{"a": (22, 50)}],
+    ),
+    "numbered columns of something else": (
+        "Variété,Temp1,Temp2,Germinated seeds,Total seeds\na,20,25,41,50",
+        [{"a": (41, 50)}],
+    ),
+    "accessions": (
+        "Species,Accession,gekeimt,Nicht gekeimt\nrye,1,4,1\nrye,2,1,4",
+        [{"rye/1": (4, 5), "rye/2": (1, 5)}, {"rye": (5, 10)}],
+    ),
     "no lot": ("germ,n\n4,9", [{"sheet": (4, 9)}]),
 }
 
@@ -53,6 +67,15 @@ def test_every_proposed_command_works_at_once_and_is_right(cli, text, expected):
 def test_a_guess_that_does_not_fit_is_not_proposed(cli):
     (command,) = commands(cli.refusal("import " + saved("crop,germ,n\nrye,41,1.5\noat,3,2.5")))
     assert "--germinated COLUMN" in command
+
+
+@pytest.mark.parametrize(
+    "text", ["crop,Day 3,Day 5,Total\na,20,10,30", "crop,normal,dead,x\na,80,6,14"]
+)
+def test_a_number_sown_is_not_guessed_from_a_doubtful_sum(cli, text):
+    assert {"--sown NUMBER" in line for line in commands(cli.refusal(f"import {saved(text)}"))} == {
+        True
+    }
 
 
 def test_a_number_sown_that_the_sheet_lacks_is_left_to_fill_in(cli):

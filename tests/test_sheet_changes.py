@@ -51,7 +51,7 @@ def test_changed_rows_are_corrections_or_a_template(ledger, rows, first, updated
 
 def test_a_template_with_the_very_same_counts_needs_another_date(ledger):
     ledger.import_sheet(saved(THREE), on="2026-03-03")
-    assert "dated nothing" in str(ledger.import_sheet("sheet.csv", on="2026-03-10"))
+    assert "No row needed --on" in str(ledger.import_sheet("sheet.csv", on="2026-03-10"))
     for on in (None, "2026-03-03"):
         with refused("count them twice"):
             ledger.import_sheet("sheet.csv", reused=True, on=on)
@@ -173,7 +173,7 @@ def test_a_remembered_layout_does_not_pass_over_a_new_look(ledger):
 
 def test_a_remembered_lot_does_not_swallow_a_new_column_of_lots(ledger):
     ledger.import_sheet([{"germinated": 1, "sown": 2}], into="rye")
-    with refused("gained 'lot'"):
+    with refused("gained the column 'lot'"):
         ledger.import_sheet([{"lot": "oat", "germinated": 1, "sown": 3}], reused=True)
 
 
@@ -208,3 +208,48 @@ def test_an_interrupted_import_leaves_the_ledger_as_it_was(meridian, monkeypatch
         meridian.import_sheet(saved(PLAIN + "rye,1,2\n" * 200))
     assert Path(meridian.location).read_bytes() == before
     assert not caplog.records
+
+
+def test_a_tray_from_before_the_sheet_was_reused_is_not_counted_again(ledger):
+    first, second = "rye,2026-03-03,,41,50\n", "rye,2026-03-10,,44,50\n"
+    ledger.import_sheet(saved(DATED + first))
+    ledger.import_sheet(saved(DATED + second), reused=True)
+    assert {"skip_known": True} in asked(ledger, saved(DATED + first), update=True)
+    assert {"skip_known": True} in asked(ledger, saved(DATED + first + second))
+
+
+@pytest.mark.parametrize(
+    "gained, answer, expected",
+    [("dead,hard\n60,5,5,30", 0, "60/100"), ("temp,dead\n60,5,20,5", -1, "60/70")],
+)
+def test_a_remembered_layout_asks_about_a_new_column_of_numbers(ledger, gained, answer, expected):
+    layout = {"into": "rye", "remaining": "abnormal..dead"}
+    ledger.import_sheet(saved("germinated,abnormal,dead\n80,5,15"), **layout)
+    choices = asked(ledger, saved(f"germinated,abnormal,{gained}"), reused=True)
+    ledger.import_sheet("sheet.csv", reused=True, **choices[answer])
+    assert counts(ledger, "rye") == ["80/100", expected]
+
+
+def test_a_later_look_below_the_benchs_is_a_question(ledger):
+    ledger.import_sheet(saved(first := DATED + "rye,2026-03-01,A,10,50\n"), partial=True, open=True)
+    ledger.log("rye", "18/50", tray="A", open=True, on="2026-03-05")
+    assert asked(ledger, saved(first + "rye,2026-03-08,A,5,50\n"), finished=True) == [
+        {"update": True}
+    ]
+    ledger.import_sheet("sheet.csv", finished=True, update=True)
+    assert counts(ledger, "rye") == ["15/50"]
+
+
+def test_a_row_that_was_skipped_by_mistake_can_come_back(ledger):
+    ledger.import_sheet(saved(THREE), skip_rows=2)
+    assert ledger.import_sheet("sheet.csv", skip_rows="none").added == 1
+    assert ledger.import_sheet("sheet.csv").unchanged == 3
+
+
+def test_a_sheet_corrected_down_to_one_look_keeps_no_other(ledger):
+    ledger.import_sheet(
+        saved("lot,D7,D14,D21\nrye,5,8,9"), germinated="D7..D21", cumulative=True, sown=9
+    )
+    ledger.import_sheet(saved("lot,D7,D14,D21\nrye,,,9"), update=True)
+    assert ledger.import_sheet("sheet.csv").unchanged == 1
+    assert ledger.speed("rye").trays[0]["reason"] == "one look"

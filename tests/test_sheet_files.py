@@ -253,6 +253,7 @@ PARTS = ["lot", "sown", "D7", "D14"], ["ash", 50, 15]
         (xlsx, "=10+10"),
         (by_xlsxwriter, "=10+10"),
         (xls, "=10+10"),
+        (ods, ({"formula": "of:=10+10", "valuetype": "float", "value": 0}, "0")),
         (ods, ({"formula": "of:=10+10"}, None)),
     ],
 )
@@ -324,7 +325,7 @@ def test_a_hidden_tab_is_read_only_by_name(ledger):
         tab.append(["ash", 5, 50])
         tab.sheet_state, book.active = "hidden", 1
 
-    with refused("Hidden tabs were not read: 'old'(.|\n)*sheet='Sheet'"):
+    with refused("Other tabs were not read: 'old'(.|\n)*sheet='Sheet'"):
         ledger.import_sheet(xlsx(["lot", "up", "n"], ["ash", 41, 50], change=hide_an_old_one))
     ledger.import_sheet("book.xlsx", sheet="old")
     assert totals(ledger) == {"ash": (5, 50)}
@@ -360,3 +361,50 @@ def test_outcomes_and_the_date_of_sowing_survive_an_export(cli, ledger):
     (row,) = Ledger("copy.db").export()
     assert [row[key] for key in ("germinated", "sown", "hard", "empty")] == [80, 100, 10, 4]
     assert row["sown_on"] == dt.date(2026, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "code, value, shown",
+    [
+        ('"L-"000', 7, "L-007"),
+        ("0000;@", 7, "0007"),
+        ("00-000", 112007, "112-007"),
+        ("0.00", 1.1, "1.10"),
+        ("0", 7, "7"),
+    ],
+)
+def test_a_name_is_as_its_number_format_shows_it(ledger, code, value, shown):
+    ledger.import_sheet(
+        xlsx(
+            HEADER,
+            [value, 4, 5],
+            change=lambda book: setattr(book.active["A2"], "number_format", code),
+        )
+    )
+    assert ledger.names() == [shown]
+
+
+def test_a_cell_that_shows_a_percentage_is_no_count(ledger):
+    book = xlsx(
+        ["lot", "up"],
+        ["ash", 1],
+        change=lambda book: setattr(book.active["B2"], "number_format", "0%"),
+    )
+    with refused("'100%' is a percentage"):
+        ledger.import_sheet(book, germinated="up", sown=50)
+    for role in ("percent", "fraction"):
+        ledger.import_sheet(book, sown=50, **{role: "up"})
+        assert totals(ledger) == {"ash": (50, 50)}
+
+
+def test_a_tab_that_a_workbook_gains_is_mentioned_and_is_a_sheet_of_its_own(ledger):
+    def add_a_week(book):
+        tab = book.create_sheet("W2")
+        tab.append(HEADER)
+        tab.append(["ash", 30, 50])
+
+    ledger.import_sheet(xlsx(HEADER, ["ash", 41, 50]))
+    book = xlsx(HEADER, ["ash", 41, 50], change=add_a_week)
+    assert "and not: W2" in str(ledger.import_sheet(book, sheet="Sheet"))
+    ledger.import_sheet(book, sheet="W2")
+    assert totals(ledger) == {"ash": (71, 100)}

@@ -51,6 +51,7 @@ LAYOUTS = {
     "a note of several lines": ('lot,germinated,sown,note\n7,1,2,"wet, cold\n3, maybe 4, mouldy"', "", {"7": (1, 2)}),
     "replicates on one date": ("lot,date,bench,germinated,sown\n" + "".join(f"rye,2026-03-03,{b},{y},50\n" for b in "ns" for y in (40, 45)), "", {"rye": (170, 200)}),
     "flaky tests by date": ("lot,test,date,successes\n" + "".join(f"ci,{t},2026-03-0{d},pass\n" for t in "ab" for d in "123"), "--trials 1", {"ci": (6, 6)}),
+    "temperatures on one date": ("lot,date,temp,germinated\n" + "".join(f"{lot},2026-03-03,{t},{t}\n" for lot in "ab" for t in (10, 15, 20)), "--sown 25", {"a": (45, 75), "b": (45, 75)}),
     "names stay text": ("lot,germinated,sown\n007,1,2\n1.10,1,2\nNA,1,3", "", {"007": (1, 2), "1.10": (1, 2), "NA": (1, 3)}),
 }  # fmt: skip
 PLAIN = "lot,germinated,sown\n"
@@ -108,6 +109,9 @@ REFUSALS = {
     "a look before the sowing": ("lot,date,germinated,sown\nrye,2026-03-01,1,2", "--sown-on 2026-03-02", "before the sowing"),
     "a row that is not there": (PLAIN + "rye,1,2", "--skip-rows 9", "cannot be skipped"),
     "a date column of something else": ("lot,date,germinated,sown\nrye,D60,1,2", "", "--ignore date"),
+    "dishes named by two columns": ("lot,trt,rep,census,germinated\n" + "".join(f"a,{t},{r},{c},{7 * c + r}\n" for t in "xy" for r in (1, 2) for c in (1, 2, 3)), "--sown 25", "--tray trt --tray rep --cumulative"),
+    "the newest look first": ("lot,Counted,germinated\na,2026-03-23,20\na,2026-03-13,15\na,2026-03-03,9", "--sown 25", "--date Counted --cumulative"),
+    "a header of two rows": ("lot,sown,germinated,,\n,,7,14,21\na,50,10,20,30", "--skip-blank", "header seems to go on"),
     "no rows": (PLAIN, "", "no rows"),
     "nothing": ("", "", "empty"),
 }  # fmt: skip
@@ -166,3 +170,19 @@ def test_rows_and_frames_go_in_without_a_file(ledger):
     ledger.import_sheet([{"lot": "7", "successes": 1, "trials": 3}], source="dicts")
     assert counts(ledger, "7") == ["41/50", "1/3"]
     assert ledger.lot("7").history().steps[1]["date"] == dt.date(2026, 3, 3)
+
+
+@pytest.mark.parametrize(
+    "headings, days",
+    [
+        ("D1,D2", [1, 2]),
+        ("g7,g14", [7, 14]),
+        ("week1,week2", [7, 14]),
+        ("12h,36h", [0.5, 1.5]),
+        ("count1,count2", [None, None]),
+    ],
+)
+def test_a_heading_gives_days_only_in_its_own_unit(ledger, headings, days):
+    run = headings.replace(",", "..")
+    ledger.import_sheet(saved(f"lot,{headings}\nrye,5,8"), germinated=run, cumulative=True, sown=9)
+    assert [event["day"] for event in ledger.events()][1:] == days

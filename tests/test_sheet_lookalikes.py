@@ -170,3 +170,15 @@ def test_an_export_saved_over_its_sheet_voids_nothing(cli, ledger):
     for extra in ("", ",rye,,,1,2,,\n,Total,,,125,152,,", ""):
         ledger.import_sheet(saved(cli("export") + extra), update=True)
     assert totals(ledger) == {"rye": (125, 152)}
+
+
+def test_unnamed_rows_go_to_the_open_trays_that_they_can_follow(ledger):
+    for label, count in (("A", "30/50"), ("B", "5/50")):
+        ledger.log("rye", count, tray=label, open=True, on="2026-03-01")
+    ledger.import_sheet(saved(PLAIN + "rye,9,50\nrye,41,50"), update_known=True)
+    assert counts(ledger, "rye") == ["41/50", "9/50"]
+
+
+def test_new_leaves_alone_a_tray_that_has_been_open_for_months(ledger):
+    ledger.log("rye", "5/50", tray="A", open=True, on="2026-03-01")
+    assert ledger.import_sheet(saved(DATED + "rye,2026-12-08,A,41,50"), new=True).added == 1

@@ -122,7 +122,6 @@ def test_the_intervals_hold_the_truth(trays, seeds, spread):
         ("fir 1 30/40", {4: 4, 8: 20, 12: 30}),
         ("fir 1 10/40", {4: 4, 8: 10, 12: 10}),
         ("fir 1 --on 2026-03-15", {4: 4, 8: 20, 14: 24}),
-        ("fir 1 --on 2026-03-07", {4: 4, 6: 24}),
         ("fir 1 --sown-on 2026-03-02", {3: 4, 7: 20, 11: 24}),
     ],
 )
@@ -171,8 +170,9 @@ def test_trays_that_cannot_be_timed_say_why_and_leave_the_lot_alone(ledger):
     count(ledger, "fir", {4: 0, 12: 0}, "B")
     count(ledger, "fir", {0: 0, 12: 30}, "C")
     count(ledger, "fir", FIR, "D", sown_on=None)
-    count(ledger, "fir", FIR, "E")
-    ledger.amend("fir", "E", sown_on="2026-03-07")
+    count(ledger, "fir", FIR, "E", sown_on=None)
+    sheet = [{"lot": "fir", "tray": "E", "date": "2026-03-13", "germinated": 24, "sown": 40}]
+    ledger.import_sheet(sheet, sown_on="2026-03-07", update_known=True)
     count(ledger, "fir", FIR, "F", open=True)
     count(ledger, "fir", {1: 30, 2: 31}, "G")
     ledger.void("fir", "G")

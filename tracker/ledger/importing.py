@@ -15,7 +15,7 @@ from tracker.model.table import is_present
 from tracker.model.terms import Terms
 from tracker.sheets import export, files, memory
 from tracker.sheets.faults import Faults
-from tracker.sheets.grid import Grid, Progress, read_grid
+from tracker.sheets.grid import Grid, Progress, Tab, read_grid
 from tracker.sheets.header import find_header
 from tracker.sheets.layout import Answers, Layout, MissingColumns, answers_of, given_only, layout_of
 from tracker.sheets.memory import Memo
@@ -62,7 +62,9 @@ def read(
     del tabs, header  # and with them the file's bytes
     tell(f"Checking {len(grid.rows):,} rows")
     remembered = layout.options if layout != given else {}
-    known = memory.sheet_for(memory.known_sheets(imports), answers.source, file, grid.tab.name)
+    known = memory.sheet_for(
+        memory.known_sheets(imports), answers.source, file, _among_several(grid.tab)
+    )
     try:
         sheet = _sheet(grid, layout, answers, known.memo, bool(remembered))
     except MissingColumns as missing:
@@ -75,7 +77,9 @@ def read(
 def _sheet(grid: Grid, layout: Layout, answers: Answers, memo: Memo, recalled: bool) -> Sheet:
     if recalled:
         memory.check_no_column_is_missed(grid, layout, memo)
-    return read_sheet(grid, layout, answers.skip_rows, () if answers.reused else memo.skipped)
+    return read_sheet(
+        grid, layout, answers.skip_rows, () if answers.reused or answers.skip_none else memo.skipped
+    )
 
 
 def _in_full(error: InputError, remembered: Options) -> InputError:
@@ -91,7 +95,7 @@ def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
     """The plan, and what its write says of itself. There is no write if nothing would change."""
     sheet, answers = reading.sheet, reading.answers
     all_sheets = memory.known_sheets(journal.imports())
-    known = memory.sheet_for(all_sheets, answers.source, reading.file, sheet.tab.name)
+    known = memory.sheet_for(all_sheets, answers.source, reading.file, _among_several(sheet.tab))
     exported = np.zeros(0, np.int64)
     if is_present(sheet.trays["export_id"]).any():
         events = export.events_exported(sheet.trays, journal.writes())
@@ -127,3 +131,8 @@ def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
     has_news = len(made.batch_events) or (known.writes and not memo.adds_nothing_to(known.memo))
     about = {"sheet": known.name, "file": reading.file, "layout": memo.stored}
     return made._replace(summary=summary), about if has_news else None
+
+
+def _among_several(tab: Tab) -> str | None:
+    """A workbook's only tab is the workbook, whatever it is called."""
+    return tab.name if tab.others else None

@@ -12,9 +12,8 @@ from tracker.ledger.lookup import lot_named, namesakes
 from tracker.ledger.session import KeptLot, Session
 from tracker.lot import Lot
 from tracker.model.commands import ChangeLot, Command, LogCounts, OpenLot
-from tracker.model.events import BatchCounted, Event, Write, WriteUndone
+from tracker.model.events import Event, Write, WriteUndone
 from tracker.model.fold import Fold
-from tracker.model.outcomes import as_counted
 from tracker.model.rules import decide, lots
 from tracker.model.rules.undoing import undo_write
 from tracker.model.table import Table
@@ -57,12 +56,15 @@ class Writer:
 
         with self.locked(deciding) as (journal, (lot, events, earlier)):
             if earlier:
-                return _receipt(lot, None, [], earlier, journal.is_undone(earlier))
+                return _receipt(lot, None, 0, earlier, journal.is_undone(earlier))
             about = {"why": why, "retry_key": retry_key, "request": request}
             write, recorded = journal.append(events, None, author=self.user, command=verb, **about)
+        trials_before = lot.state.total.trials if verb == "log" and lot.state.settings else 0
         lot.apply(recorded)  # only now that they are committed
         lot.head = journal.head()
-        receipt = _receipt(lot, write, events)
+        receipt = _receipt(
+            lot, write, lot.state.total.trials - trials_before if verb == "log" else 0
+        )
         if self.database.keepers and not isinstance(command, ChangeLot):
             self.session.keep(name, lot)
         return receipt
@@ -110,17 +112,15 @@ def _check_is_the_same_request(earlier: Write, request: str | None) -> None:
 def _receipt(
     lot: KeptLot,
     write: Write | None,
-    events: list[Event],
+    new_trials: int,
     retried: Write | None = None,
     was_undone: bool = False,
 ) -> Receipt:
     settings, fold = lot.state.settings, partial(lot.fold_at, lot.head.last_event)
-    finished = [e.batch for e in events if isinstance(e, BatchCounted) and not e.batch.open]
-    weights = settings.terms.weights if settings else ((), ())
     return Receipt(
         write=write and write.write,
         posterior=settings and lot.state.posterior,
-        new_trials=sum(as_counted(*batch.count, batch.rest, *weights)[1] for batch in finished),
+        new_trials=new_trials,
         list_events=partial(_events, fold, write),
         describe=lambda: settings and _standing(fold(), settings.lot),
         retried=retried,

@@ -5,6 +5,7 @@ only operators that mean the same for a number and for an array.
 """
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -73,11 +74,17 @@ class Batch:
     def look(self) -> Look:
         return Look.of({**self.count._asdict(), "date": self.date, "day": self.day})
 
-    def checked(self) -> "Batch":
+    def checked(self, earlier_looks: Sequence[dt.date] = ()) -> "Batch":
         if too_many_outcomes(*self.count, sum(self.rest)):
             raise InputError(why_too_many_outcomes(self.count, self.rest))
-        if self.date and self.sown_on and is_before_sowing(self.date, self.sown_on):
-            raise InputError(why_before_sowing(self.date, self.sown_on))
+        for date in filter(None, (*earlier_looks, self.date)):
+            if self.sown_on and is_before_sowing(date, self.sown_on):
+                raise InputError(why_before_sowing(date, self.sown_on))
+            if self.date and self.date < date:
+                raise InputError(
+                    f"Batch {self.number} was counted on {date}, and no later look can "
+                    "come before that. If that date is wrong, void the batch and log it again."
+                )
         return self
 
 

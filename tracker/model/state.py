@@ -1,6 +1,7 @@
 """One lot as the rules see it: a fold that is carried on, one event at a time."""
 
 import copy
+import datetime as dt
 from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterator, MutableMapping, Sequence
 from functools import cache
@@ -12,9 +13,10 @@ from tracker.model import limits, names
 from tracker.model.batches import Batch
 from tracker.model.beta import Beta
 from tracker.model.columns import Action, batch_of
-from tracker.model.events import BatchVoided, Event, LotEvent, Settings
+from tracker.model.events import BatchCounted, BatchVoided, Event, LotEvent, Settings
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES, as_counted
+from tracker.model.parse import Count
 from tracker.model.table import Table, is_present
 
 
@@ -32,9 +34,11 @@ class State:
         self.last_number = int(fold.batch_events["batch"].max(initial=0))
         self.open_trays = {row["batch"]: batch_of(row) for row in fold.open_trays}
         self.open_sizes = Counter(tray.count.trials for tray in self.open_trays.values())
-        self._folded = folded = fold.batches
         self._since: MutableMapping[int, Batch | None] = {}  # None for one that was voided
-        self._labels = cache(lambda: _numbers_by_label(folded))
+        self._fold = fold
+        # For each batch, the dates of the looks that others have followed since the fold.
+        self._superseded: MutableMapping[int, tuple[dt.date | None, ...]] = {}
+        self._labels = cache(lambda: _numbers_by_label(fold.batches))
         self._totals = [int(fold.finished[n].sum()) for n in ("successes", "trials", *OUTCOMES)]
 
     @property
@@ -43,9 +47,14 @@ class State:
         return self.settings
 
     @property
+    def total(self) -> Count:
+        """Of the finished batches, as the lot's terms count them."""
+        successes, trials, *rest = self._totals
+        return Count(*as_counted(successes, trials, rest, *self.lot.terms.weights))
+
+    @property
     def posterior(self) -> Beta:
-        terms, (successes, trials, *rest) = self.lot.terms, self._totals
-        return terms.prior.shapes.after(*as_counted(successes, trials, rest, *terms.weights))
+        return self.lot.terms.prior.shapes.after(*self.total)
 
     def batch(self, number: int) -> Batch | None:
         """The finished batch or open tray of that number, unless it is void."""
@@ -53,9 +62,19 @@ class State:
             return self._since[number]
         if number > self.last_number:
             return None
-        numbers = self._folded["batch"]
-        found = self._folded.take(slice(*np.searchsorted(numbers, [number, number + 1])))
+        numbers = self._fold.batches["batch"]
+        found = self._fold.batches.take(slice(*np.searchsorted(numbers, [number, number + 1])))
         return next((batch_of(row) for row in found if row["action"] != Action.VOIDED), None)
+
+    def earlier_looks(self, number: int) -> list[dt.date]:
+        """The dates of a batch's looks before its newest one."""
+        events = self._fold.batch_events.only("batch", "action", "date").take(self._fold.is_live)
+        dates: list[dt.date | None] = []
+        for event in events.take(
+            (events["batch"] == number) & (events["action"] <= Action.AMENDED)
+        ):
+            dates = [*(dates[:-1] if event["action"] == Action.AMENDED else dates), event["date"]]
+        return list(filter(None, [*dates[:-1], *self._superseded.get(number, ())]))
 
     def open_under(self, label: str) -> list[Batch]:
         numbers = self._labels()[names.tray_key(label)].keys() & self.open_trays.keys()
@@ -79,6 +98,11 @@ class State:
         batch = event.batch
         if before := self.batch(batch.number):
             self._tally(before, -1)
+            if isinstance(event, BatchCounted):
+                self._superseded[batch.number] = (
+                    *self._superseded.get(batch.number, ()),
+                    before.date,
+                )
         self.last_number = max(self.last_number, batch.number)
         self._since[batch.number] = None if isinstance(event, BatchVoided) else batch
         if not isinstance(event, BatchVoided):
@@ -102,6 +126,7 @@ class State:
         trial = copy.copy(self)
         trial.open_trays, trial.open_sizes = self.open_trays.copy(), self.open_sizes.copy()
         trial._since = ChainMap({}, self._since)
+        trial._superseded = ChainMap({}, self._superseded)
         return trial
 
     def check_limit(self) -> None:

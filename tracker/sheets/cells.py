@@ -10,8 +10,15 @@ from tracker.model import parse
 
 _BLANKS = {"", "na", "n/a", "#n/a", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "?"}
 _BLANKS |= {"nd", "n.d.", "n.d", "n/d", "0/0"}
+NEVER = ("inf", "+inf", "infinity", "∞")  # the day of the seeds that never came up
+_UNITS = {
+    r"d|days?|d[ií]as?|j|jours?|tage?n?|giorn[oi]|da[spit]": 1,
+    r"h|hrs?|hours?|horas?|heures?|std|stunden?": 1 / 24,
+    r"w|wks?|weeks?|semanas?|semaines?|wochen?": 7,
+    r"months?|mes|meses|mois|monate?": 30.4375,
+}
 UNCALCULATED = "#UNCALCULATED!"  # stands for a workbook's formula that has no value
-_is_an_error = re.compile(r"#(?:N/A|[A-Z/0_¡¿]+[!?])|#{3,}|Err:\d+").fullmatch
+_is_an_error = re.compile(r"#(?:N/?[ADV]|[A-Z/0_¡¿]+[!?])|#{3,}|Err:\d+").fullmatch
 _is_a_ditto = re.compile(r"""(?i)[-,;|\s]*["”“„〃'’]+[-,;|\s]*|[,;|]|ditto|idem|do\.""").fullmatch
 _is_a_rounded_number = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d").fullmatch
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -87,15 +94,22 @@ def seed(text: str) -> int | None:
     )
 
 
-def day(text: str) -> float | None:
-    """A day's number, as in 7, 0.5, D7 or "day 7". Inf is for the seeds that never came up."""
-    if text.lower() in ("inf", "+inf", "infinity", "∞"):
+def day(text: str, heading: str = "") -> float | None:
+    """Days, as in 7, 0.5, D7, "2 weeks" or 36h. The heading of its column may give the unit."""
+    if text.lower() in NEVER:
         return math.inf
     if is_blank(text):
         return None
-    if found := re.fullmatch(r"[^\d-]*?((?:\d{1,6}|^)[.,]\d+|\d{1,6})\D*", text):
-        return float(found[1].replace(",", "."))
-    raise InputError(f"{quoted(text)} is not a day's number. For dates, use {option('date')}")
+    if not (found := re.fullmatch(r"[^\d-]*?((?:\d{1,6}|^)[.,]\d+|\d{1,6})\D*", text)):
+        raise InputError(f"{quoted(text)} is not a day's number. For dates, use {option('date')}")
+    words = re.findall(r"[^\W\d_]+", f"{text} {heading}".lower())
+    return float(found[1].replace(",", ".")) * (days_in_unit(words) or 1)
+
+
+def days_in_unit(words: list[str]) -> float | None:
+    """The length of the first unit of time among these words."""
+    units = (days for word in words for unit, days in _UNITS.items() if re.fullmatch(unit, word))
+    return next(units, None)
 
 
 def share(text: str, out_of: int) -> tuple[float, float] | None:

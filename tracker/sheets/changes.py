@@ -1,5 +1,6 @@
 """The first rule: a sheet's rows are compared with those that it gave before."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from tracker.model.table import Array, Table, is_present, lookup, objects
 from tracker.sheets.layout import Layout
 from tracker.sheets.matching import Matcher, Pairs, joined, label_keys
 from tracker.sheets.memory import KnownSheet
-from tracker.sheets.trays import look_marks
+from tracker.sheets.trays import trails_of
 
 GONE = "gone"  # in place of a trail, in the note that a row has left its sheet
+_WHEN = re.compile(r"[^ /]*/")
 _COUNT = ("successes", "trials")
 
 
@@ -25,6 +27,11 @@ class Changes(NamedTuple):
     now: Table
     moved_on: Pairs
     matcher: Matcher  # with the rest still free
+
+    @property
+    def with_news(self) -> Table:
+        """The rows that are new or have moved on."""
+        return Table.joined(self.unmatched, self.now.take(self.moved_on.new))
 
     @property
     def missing(self) -> Table:
@@ -56,6 +63,10 @@ def compare(sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: La
         return Changes(same, before, now, joined(), Matcher(before, now))
     rest = Matcher(before, _comparable(now.take(exact.new_is_free)))
     same += len(rest.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
+    # The first format took any numbered heading for days, as in week2.
+    timeless = BATCH_COLUMNS.keys() - {"tray", "day"}
+    is_old = np.isin(before["write"], sheet.first_format)
+    same += len(rest.pair(*timeless, "label", "totals", old=is_old).new)
     return Changes(same, before, rest.new, _moved_on(rest, layout), rest)
 
 
@@ -68,8 +79,12 @@ def _as_in_the_file(rows: Table, sheet: KnownSheet) -> Table:
 
 
 def _comparable(rows: Table) -> Table:
-    trails = np.where(is_present(rows["looks"]), rows["looks"], objects(look_marks(rows)))
-    return rows.with_columns(label=label_keys(rows["tray"]), trail=trails)
+    trails = trails_of(rows)
+    return rows.with_columns(
+        label=label_keys(rows["tray"]),
+        trail=trails,
+        totals=objects([_WHEN.sub("", trail) for trail in trails]),
+    )
 
 
 def _moved_on(rest: Matcher, layout: Layout) -> Pairs:
@@ -111,18 +126,22 @@ def _moved_on(rest: Matcher, layout: Layout) -> Pairs:
     return joined(*found)
 
 
-def corrections(changes: Changes, has_lookalike: Array) -> Pairs:
+def corrections(changes: Changes, has_lookalike: Array, has_twin: Array) -> Pairs:
     """Pairs each missing row with the row that most nearly takes its place.
 
     That decides which batch keeps its number and its corrections by hand, and never a total. A row
     that `has_lookalike` in the ledger goes last, so that it is the one left over to be asked about.
+    One that `has_twin`, the same in date and count, is always left over.
     """
     rest, before = changes.matcher, changes.before
     labelled = is_present(before["tray"])
-    found = [rest.pair(*kept, *_COUNT) for kept in (["label", "date"], ["label"], ["date"], [])]
-    found.append(rest.pair("label", "date", old=labelled))
+    found = [
+        rest.pair(*kept, *_COUNT, new=~has_twin)
+        for kept in (["label", "date"], ["label"], ["date"], [])
+    ]
+    found.append(rest.pair("label", "date", old=labelled, new=~has_twin))
     # Nothing says that another count is a tray voided by hand, unless it has that tray's label.
-    for among in (~has_lookalike, True):
+    for among in (~has_lookalike, ~has_twin):
         found.append(rest.pair("label", "date", old=~before["void"], new=among))
         found.append(rest.pair("label", old=labelled & ~before["void"], new=among))
     return joined(*found)

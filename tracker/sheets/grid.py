@@ -24,12 +24,12 @@ class Tab(NamedTuple):
 
     rows: Callable[[], Rows]
     length: int
-    name: str | None = None  # only where a workbook has several
+    name: str | None = None
     encoding: str | None = None
     separator: str | None = None
     merged: Sequence[tuple[int, int, int]] = ()  # cells merged downward: column, first and last row
     counts_from_1904: bool = False
-    hidden_tabs: Sequence[str] = ()
+    others: Sequence[str] = ()  # the names of the workbook's other tabs, hidden or not
 
 
 @dataclass(frozen=True, eq=False)

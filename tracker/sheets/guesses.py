@@ -2,23 +2,39 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+
+import numpy as np
 
 from tracker.errors import Blank, InputError, Options
 from tracker.model.outcomes import OUTCOMES
 from tracker.sheets import cells, dates
 from tracker.sheets.grid import Column
-from tracker.sheets.layout import COLUMN_OPTIONS, COUNTS, PLAIN, SIZES, key, layout_of, pattern
-from tracker.sheets.recounts import names_a_time
+from tracker.sheets.layout import (
+    COLUMN_OPTIONS,
+    COUNTS,
+    PLAIN,
+    SIZES,
+    key,
+    layout_of,
+    pattern,
+    places,
+)
+from tracker.sheets.recounts import has_never, names_a_time
 
-_LOT = r"(?<!p)lot|access|species|variet|cult|geno|^gen$|crop|sorte|esp[eè]c|name|individ"
+_LOT = r"(?<!p)lot|access|species|variet|cult|geno|^gen$|crop|sorte|espec|name|individ"
 _COUNT = r"germ|sprout|emerg|success|keim|^count$|^normal|^up$|result"
 _PERCENT = r"%|perc|pct|^pg$"
-_REMAINING = r"remain|ungerm|^n(ot|on).?germ|left|rotten|mou?ld|" + "|".join(OUTCOMES)
+_REMAINING = (
+    r"remain|ungerm|^n(ot|on|icht).?(ge)?(germ|keim)|no germinad|fresh|left|rotten|mou?ld|"
+    + "|".join(OUTCOMES)
+)
 _SOWN = r"sown|tot|trials|planted|tested|ges[aä]t|sembr|^n$|^(n|no|nb|num\w*)?[\W_]*(of )?seeds$"
 _SOMETHING_ELSE = r"rate|index|prop|mean|speed|weight|mass|length|temp|fail|\bid\b"
 _REPLICATE = r"rep|tray|dish|plate|box|^r0"
+_IN_A_RUN = rf"^\W*\w?\W*\d+\W*\w?$|da|dia|jour|tag|week|hour|count|{_COUNT}|{_REPLICATE}"
 
 
 def guesses(columns: list[Column], given: Options, sheet_name: str) -> Iterator[Options]:
@@ -28,28 +44,33 @@ def guesses(columns: list[Column], given: Options, sheet_name: str) -> Iterator[
     plain = {role: c for c in columns for role, names in PLAIN.items() if key(c.heading) in names}
     free = [c for c in columns if key(c.heading) not in named and c not in plain.values()]
 
-    lots: list[Options] = [{"lot": [heading]} for heading in _headed(free, _LOT, _COUNT)[:1]]
+    names = _headed(free, _LOT, _COUNT)
+    lots: list[Options] = [{"lot": names}, {"lot": names[:1]}][: len(names)]
     if "lot" in plain or given.keys() & {"lot", "into"}:
         lots = [{}]
     counts = [{}] if given.keys() & COUNTS else _counts(free, plain.get("germinated"))
     dated = [column for column in free if dates.is_date(first_value(column))]
     date = _headed(dated, r"date|datum|fecha|data", r"sow|harvest|collect|start")
-    extras = {"date": date[0]} if len(date) == 1 and "date" not in plain else {}
+    extras: Options = {"date": date[0]} if len(date) == 1 and "date" not in plain else {}
+    if never := [column.heading for column in columns if has_never(column)]:
+        extras |= {"day": never[0], "partial": True}  # as R's drcte has it
+        counts = counts or [{"germinated": [heading]} for heading in _headed(free, "seeds")]
     for lot, count in itertools.product(lots or [{"into": sheet_name}], counts):
         guess = extras | given | lot | count
-        has_size = "sown" in plain or given.keys() & SIZES
+        has_size = never or "sown" in plain or given.keys() & SIZES
         yield from (guess | size for size in ([{}] if has_size else _sizes(free, columns, guess)))
 
 
 def _counts(free: list[Column], plain: Column | None) -> list[Options]:
     if plain:  # named all the same, so that the proposal replaces any remembered layout
         return [{"germinated": [plain.heading]}]
+    numeric = [c for c in free if _is_numeric(c) or _is_by_the_seed(c)]
     alike = (
         list(run) for _, run in itertools.groupby(free, lambda column: pattern(column.heading))
     )
-    if runs := [run for run in alike if len(run) > 1 and _is_numeric(run[0])]:
+    runs = [run for run in alike if len(run) > 1 and _headed(run[:1], _IN_A_RUN, _SOMETHING_ELSE)]
+    if runs := [run for run in runs if run[0] in numeric]:
         return [_run(f"{run[0].heading}..{run[-1].heading}") for run in runs]
-    numeric = [c for c in free if _is_numeric(c) or _is_by_the_seed(c)]
     timeless = [column for column in numeric if not names_a_time(key(column.heading))]
     counts = _headed(timeless, _COUNT, _PERCENT, _REMAINING, _SOMETHING_ELSE)
     percents = _headed(numeric, _PERCENT, _REMAINING)
@@ -62,21 +83,45 @@ def _run(run: str) -> Options:
 
 
 def _sizes(free: list[Column], columns: list[Column], guess: Options) -> list[Options]:
-    counted = [column for column in columns if column.heading in guess.get("germinated", ())]
+    headings = [column.heading for column in columns]
+    named = (*guess.get("germinated", ()), *guess.get("percent", ()))
+    counted = [columns[p] for name in named for p in places(name, headings, [*map(key, headings)])]
     numeric = [column for column in free if _is_numeric(column) and column not in counted]
     # Beside other counts, "ngerm" is the seeds that did not germinate.
     remaining = _headed(numeric, _REMAINING + "|^n.?germ$", _PERCENT)
     rest = {"rest": [key(heading) for heading in remaining if key(heading) in OUTCOMES]}
-    if sown := _headed(numeric, _SOWN, _COUNT, _PERCENT, _REMAINING, _SOMETHING_ELSE):
+    sown = _headed(numeric, _SOWN, _COUNT, _PERCENT, _REMAINING, _SOMETHING_ELSE)
+    if sown := [
+        heading
+        for heading in sown
+        if not _is_their_total(columns[headings.index(heading)], counted)
+    ]:
         return [{"sown": heading} | rest for heading in sown]
-    if remaining and "percent" not in guess:
+    # Any other numbers after the count may be seeds too, which the sum would leave out.
+    later = [column for column in columns[columns.index(counted[0]) :] if column in numeric]
+    unexplained = set(_headed(later, "", _PERCENT, _SOMETHING_ELSE)) - set(remaining)
+    if remaining and not unexplained and "percent" not in guess:
         return [{"remaining": remaining} | rest]
-    return [{"sown": 1 if counted and _is_by_the_seed(counted[0]) else Blank("NUMBER")}]
+    return [{"sown": 1 if len(counted) == 1 and _is_by_the_seed(counted[0]) else Blank("NUMBER")}]
+
+
+def _is_their_total(column: Column, counts: list[Column]) -> bool:
+    """A "Total" after a run of looks may be all that germinated, and not all that were sown."""
+    total, *looks = (
+        np.array([int(t) if re.fullmatch(r"\d{1,9}", t) else 0 for t in each.texts])[each.codes]
+        for each in (column, *counts)
+    )
+    return len(looks) > 1 and bool((total == sum(looks)).all() or (total == looks[-1]).all())
 
 
 def _headed(columns: list[Column], hint: str, *unless: str) -> list[str]:
-    fitting = (column.heading for column in columns if re.search(hint, key(column.heading)))
-    return [h for h in fitting if not any(re.search(other, key(h)) for other in unless)]
+    def fits(column: Column, words: str) -> bool:
+        unaccented = re.sub(
+            "[\u0300-\u036f]", "", unicodedata.normalize("NFD", key(column.heading))
+        )
+        return bool(re.search(words, unaccented))
+
+    return [c.heading for c in columns if fits(c, hint) and not any(fits(c, u) for u in unless)]
 
 
 def first_value(column: Column) -> str:

@@ -60,6 +60,7 @@ class Answers:
     separate: bool = False  # given this time, and not just remembered
     on: dt.date | None = None
     skip_rows: tuple[int, ...] = ()
+    skip_none: bool = False  # forget the rows that were skipped before
     dry_run: bool = False
 
 
@@ -204,10 +205,11 @@ def layout_of(options: Options) -> Layout:
 
 
 def answers_of(options: Options) -> Answers:
-    given = {each.name: options[each.name] for each in fields(Answers)}
+    given: Options = {each.name: options.get(each.name) for each in fields(Answers)}
     given["source"] = parse.label(given["source"], "A source's name")
     given["on"] = given["on"] and parse.date_counted(given["on"])
-    given["skip_rows"] = row_numbers(given["skip_rows"])
+    given["skip_none"] = given["skip_rows"] in ("none", ("none",), ["none"])
+    given["skip_rows"] = () if given["skip_none"] else row_numbers(given["skip_rows"])
     return Answers(**given)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tracker.model.batches import Look
 from tracker.model.columns import Action, batch_keys
 from tracker.model.fold import Fold
-from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums
+from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums, unfilled
 from tracker.sheets.layout import LONGEST_PAUSE
 from tracker.sheets.matching import Matcher, Pairs, fingerprints, joined, label_keys
 from tracker.sheets.sheet import Sheet
@@ -23,6 +23,7 @@ class Lookalikes(NamedTuple):
 
     moving_on: Pairs  # the row names an open tray, and can be its next look
     in_doubt: Pairs
+    twins: Pairs  # those in doubt that are the same in date, label and count
 
 
 class Sequel(NamedTuple):
@@ -34,11 +35,11 @@ class Sequel(NamedTuple):
     carried: Array  # seeds that the batch has and the row, giving only new ones, leaves out
 
 
-def versions_elsewhere(fold: Fold, own: Array, imports: list[int]) -> Table:
+def versions_elsewhere(fold: Fold, own: Array, retired: Array, imports: list[int]) -> Table:
     """Every count that the batches which are not `own` have had, each with its place, `held`.
 
     A batch that came from a sheet and was voided by hand is included, so that a copy of that sheet
-    does not bring it back.
+    does not bring it back. `retired` marks the batches of this sheet from before it was reused.
     """
     batches, events = fold.batches, fold.batch_events
     events = events.only("event", "write", "lot", "batch", "action", "tray", "date", "day", *_COUNT)
@@ -47,25 +48,30 @@ def versions_elsewhere(fold: Fold, own: Array, imports: list[int]) -> Table:
     is_void = batches["action"][held] == Action.VOIDED
     by_hand = np.isin(events["write"], imports) & ~np.isin(batches["write"][held], imports)
     stands = (batches["event"][held] == events["event"]) & ~is_void
-    events = events.with_columns(held=held, stands=stands, is_open=stands & batches["open"][held])
+    events = events.with_columns(
+        held=held, stands=stands, retired=retired[held], is_open=stands & batches["open"][held]
+    )
     events = events.take(~own[held] & (~is_void | by_hand))
     events = events.take(np.argsort(~events["stands"], kind="stable"))  # those that stand first
     return events.with_columns(label=label_keys(events["tray"]))
 
 
-def find_lookalikes(sheet: Sheet, rows: Table, versions: Table) -> Lookalikes:
+def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: int) -> Lookalikes:
+    """`longest_open` is the pause in days after which a row no longer moves an open tray on."""
     if not (len(rows) and len(versions)):
-        return Lookalikes(joined(), joined())
+        return Lookalikes(joined(), joined(), joined())
     matcher = Matcher(versions, rows, owner=versions["held"])
     is_open, labelled = versions["is_open"], is_present(versions["tray"])
 
     def can_move_on(pairs: Pairs) -> Array:
         found = sequel(sheet, versions.take(pairs.old), rows.take(pairs.new))
-        moves: Array = found.can_follow & ~(found.pause > max(sheet.layout.gap or 0, 366))
+        moves: Array = found.can_follow & ~(found.pause > max(sheet.layout.gap or 0, longest_open))
         return moves
 
     is_finished = ~np.isin(versions["held"], versions["held"][is_open])
-    in_doubt = [matcher.pair("label", "date", *_COUNT, old=is_finished)]
+    twins = matcher.pair("label", "date", *_COUNT, old=is_finished & is_present(versions["date"]))
+    matcher.set_aside(versions["retired"])
+    in_doubt = [twins, matcher.pair("label", "date", *_COUNT, old=is_finished)]
     moving_on = matcher.take(_previous_under_label(matcher, is_open & labelled, can_move_on))
     in_doubt += _same_counts(matcher)
     in_doubt.append(matcher.pair("label", "date", old=labelled))
@@ -80,10 +86,29 @@ def find_lookalikes(sheet: Sheet, rows: Table, versions: Table) -> Lookalikes:
         standing = versions["stands"] & labelled
         in_doubt.append(matcher.take(_previous_under_label(matcher, standing, may_be_later_look)))
     in_doubt.append(matcher.pair("label", old=is_open & labelled))
-    in_doubt.append(matcher.pair("trials", old=is_open))
+    # The highest row goes with the highest open tray, so that as many as can are later looks.
+    matcher.new = rows.with_columns(turn=_turn(rows, matcher.new_is_free))
+    turn = _turn(versions, matcher.old_is_free & is_open)
+    in_doubt.append(matcher.pair("trials", "turn", old=is_open, turn=turn))
     return Lookalikes(
-        *(Pairs(versions["held"][pairs.old], pairs.new) for pairs in (moving_on, joined(*in_doubt)))
+        *(
+            Pairs(versions["held"][pairs.old], pairs.new)
+            for pairs in (moving_on, joined(*in_doubt), twins)
+        )
     )
+
+
+def _turn(rows: Table, among: Array) -> Array:
+    """Each row's rank by count, from the highest, among those marked of its lot and number sown."""
+    if not among.any():
+        return unfilled("i8", len(rows))
+    ranked = rows.only("lot", "trials").with_columns(
+        fall=-rows["successes"], place=np.arange(len(rows))
+    )
+    ranked = ranked.take(among).sorted_by("lot", "trials", "fall")
+    turns = np.zeros(len(rows), np.int32)
+    turns[ranked["place"]] = Groups(ranked["lot"], ranked["trials"]).rank
+    return turns
 
 
 def _same_counts(matcher: Matcher) -> list[Pairs]:

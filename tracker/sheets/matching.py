@@ -18,6 +18,9 @@ class Pairs(NamedTuple):
     def take(self, which: Array) -> "Pairs":
         return Pairs(self.old[which], self.new[which])
 
+    def in_the_sheets_order(self) -> "Pairs":
+        return self.take(np.argsort(self.new))
+
 
 def joined(*pairs: Pairs) -> Pairs:
     none = np.zeros(0, np.int32)
@@ -67,6 +70,9 @@ class Matcher:
         if len(taken.new) == len(found.new):
             return taken
         return joined(taken, self.pair(*fields, old=old, new=new, only_if=only_if, **as_if))
+
+    def set_aside(self, old: Array) -> None:
+        self._owner_is_free[self.owner[old]] = False
 
     def take(self, pairs: Pairs) -> Pairs:
         """Takes these pairs, but for each owner only that of its first version."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tracker.errors import Choice, InputError, Options, quoted
 from tracker.model import names
 from tracker.model.events import Write
+from tracker.sheets.cells import is_blank
 from tracker.sheets.grid import Grid
 from tracker.sheets.layout import COLUMN_OPTIONS, PLAIN, Layout, count_role, key, layout_of, pattern
 from tracker.sheets.strays import Skipped
@@ -42,6 +43,7 @@ class KnownSheet:
     memo: Memo = field(default_factory=Memo)
     writes: list[int] = field(default_factory=list)  # since it was last reused
     all_writes: list[int] = field(default_factory=list)
+    first_format: list[int] = field(default_factory=list)  # the writes that have no memo
     dated_by_hand: dict[int, dt.date] = field(default_factory=dict)  # for each write, its `on`
     came_in: set[str] = field(default_factory=set)  # the keys of its files' names
     aliases: dict[str, int] = field(default_factory=dict)  # those that it goes by, and since when
@@ -72,6 +74,8 @@ def known_sheets(imports: Sequence[Write]) -> list[KnownSheet]:
         sheet.memo = memo
         sheet.writes = [*([] if memo.reused else sheet.writes), write.write]
         sheet.all_writes.append(write.write)
+        if memo.options is None:
+            sheet.first_format.append(write.write)
         if memo.on:
             sheet.dated_by_hand[write.write] = dt.date.fromisoformat(memo.on)
         if write.file:
@@ -121,25 +125,39 @@ def filled_headings(grid: Grid) -> list[str]:
 
 
 def check_no_column_is_missed(grid: Grid, layout: Layout, memo: Memo) -> None:
-    """A remembered layout must not pass over a new column that changes the counts, such as D21."""
+    """A remembered layout must neither miss nor swallow a new column that changes the counts."""
     roles = layout.roles(grid.headings)
     role = count_role(roles)
-    counts = {pattern(grid.headings[place]) for place in roles[role]}
-    used = {grid.headings[place] for places in roles.values() for place in places}
-    new = [h for h in filled_headings(grid) if h not in used and h not in memo.headings]
-    more_looks = [heading for heading in new if pattern(heading) in counts]
-    readings: list[tuple[list[str], Options]] = [
-        (more_looks, {role: [*(grid.headings[place] for place in roles[role]), *more_looks]})
-    ]
-    for heading in new:
+    counts, remaining = ([grid.headings[p] for p in roles.get(r, [])] for r in (role, "remaining"))
+    used = {grid.headings[p] for r in roles.keys() - {role, "remaining"} for p in roles[r]}
+    for heading in (h for h in filled_headings(grid) if h not in used and h not in memo.headings):
+        texts = grid.columns[grid.headings.index(heading)].texts
+        are_seeds = all(text.isdecimal() or is_blank(text) for text in texts)
+        is_alike = pattern(heading) in {pattern(each) for each in counts if each != heading}
+        others: Options = {
+            role: _without(counts, heading),
+            "remaining": _without(remaining, heading),
+        }
+        readings: dict[str, Options] = {}
+        if heading in counts and is_alike:
+            continue
+        if are_seeds and (is_alike or (len(counts) > 1 and re.search(r"\d", heading))):
+            readings["it is another count"] = others | {role: [*others[role], heading]}
+        if are_seeds and remaining and not is_alike:
+            readings["those seeds did not germinate"] = others | {
+                "remaining": [*others["remaining"], heading]
+            }
         if layout.into and key(heading) in PLAIN["lot"]:
-            readings.append(([heading], {"into": None, "lot": [heading]}))
+            readings["it names the lots"] = {"into": None, "lot": [heading]}
         if "sown" not in roles and key(heading) in PLAIN["sown"]:
-            readings.append(([heading], {"remaining": None, "sown": heading}))
-    for headings, options in readings:
-        if headings:
+            readings = {"it is the number sown": {"remaining": None, "sown": heading}}
+        if readings or heading in counts:
             raise InputError(
-                f"Since its last import the sheet has gained {', '.join(map(quoted, headings))}.",
-                Choice("that is to be read too", options),
-                Choice("it is something else", {"ignore": [*layout.ignore, *headings]}),
+                f"Since its last import the sheet has gained the column {quoted(heading)}.",
+                *map(Choice._make, readings.items()),
+                Choice("it is something else", others | {"ignore": [*layout.ignore, heading]}),
             )
+
+
+def _without(headings: list[str], heading: str) -> list[str]:
+    return [each for each in headings if each != heading]

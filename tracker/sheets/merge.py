@@ -12,11 +12,13 @@ from tracker.errors import InputError, option, quoted
 from tracker.model.batches import Look
 from tracker.model.columns import BATCH_COLUMNS, Action, batch_keys
 from tracker.model.fold import Fold
+from tracker.model.outcomes import OUTCOMES
 from tracker.model.table import Array, Table, is_first_of_its_kind, is_present, unfilled
 from tracker.sheets import changes, lookalikes, questions, revisions
-from tracker.sheets.layout import Answers
-from tracker.sheets.matching import Pairs, fingerprints
+from tracker.sheets.layout import LONGEST_PAUSE, Answers
+from tracker.sheets.matching import Pairs, fingerprints, joined
 from tracker.sheets.memory import KnownSheet
+from tracker.sheets.revisions import Revision
 from tracker.sheets.sheet import Sheet
 
 
@@ -32,57 +34,44 @@ class Merge:
     lot_names: dict[int, str]
     exported: Array  # the keys of the batches whose rows were set aside, as this ledger's export
     tally: Counter[str] = field(default_factory=Counter)  # what became of the rows
+    _needed: set[str] = field(default_factory=set)  # the answers whose questions arose
     _events: list[Table] = field(default_factory=list)
 
+    @property
+    def unused_answers(self) -> list[str]:
+        answers = ("update", "new", "skip_known", "update_known", "on")
+        return [a for a in answers if getattr(self.answers, a) and a not in self._needed]
+
     def events(self) -> Table:
-        rows = self._against_itself()
-        rows = self._against_the_rest(rows)
+        rows = self._against_the_rest(self._against_itself())
         self.tally["added"] = len(rows)
+        if not is_present(rows["date"]).all():
+            self._needed.add("on")
         added = revisions.added(self.sheet, self._dated(rows), self.fold)
         return Table.joined(*self._events, added) if any(map(len, self._events)) else added
 
+    # The first rule, and the third
+
     def _against_itself(self) -> Table:
-        """The first rule, and then the third. Gives the rows that are new to the sheet."""
-        before, batches = changes.rows_given(self.known, self.fold), self.fold.batches
+        """Gives the rows that are new to the sheet."""
+        before = changes.rows_given(self.known, self.fold)
         before = before.take(~np.isin(batch_keys(before), self.exported))
         found = changes.compare(self.known, before, self.sheet.trays, self.fold, self.sheet.layout)
         if self.answers.reused:
             self._check_is_not_the_last_import(found, before)
             self._ask_doubts(self.sheet.trays)
             return self.sheet.trays
-        self._ask_doubts(
-            found.now.take(
-                found.matcher.new_is_free | np.isin(np.arange(len(found.now)), found.moved_on.new)
-            )
-        )
-        self.tally["unchanged"] = found.same
-        self.tally["changed_since"] = int(
-            (batches["event"][before["held"]] != before["event"]).sum()
-        )
+        self._ask_doubts(found.with_news)
+        has_changed = self.fold.batches["event"][before["held"]] != before["event"]
+        self.tally.update(unchanged=found.same, changed_since=int(has_changed.sum()))
         self._revise_own(found, found.moved_on, moves_on=True)
-        if not len(found.missing):
-            return found.unmatched
-
-        has_lookalike = np.zeros(len(found.now), bool)
-        has_lookalike[self._lookalikes(found.now).in_doubt.new] = True
-        corrected = changes.corrections(found, has_lookalike)
-        if not self.answers.update:
-            corrected = corrected.take(np.argsort(corrected.new))
-            was, now = found.before.take(corrected.old), found.now.take(corrected.new)
-            in_common = found.same + len(found.moved_on.new) > 0
-            raise questions.rows_changed(
-                self.known.name, was, now, found.missing, in_common, self.lot_names
-            )
-        self._revise_own(found, corrected, moves_on=False)
-        gone = batches.take(found.missing["held"])
-        is_kept = self._is_from_elsewhere_too(gone)
-        self.tally.update(voided=int((~is_kept).sum()), kept=int(is_kept.sum()))
-        self._events.append(revisions.removed(gone, is_kept))
+        if len(found.missing):
+            self._correct(found)
         return found.unmatched
 
     def _check_is_not_the_last_import(self, found: changes.Changes, before: Table) -> None:
-        is_redated = self.answers.on and (before["date"] != np.datetime64(self.answers.on)).all()
-        is_redated = is_redated and not is_present(self.sheet.trays["date"]).all()
+        on, is_undated = self.answers.on, not is_present(self.sheet.trays["date"]).all()
+        is_redated = on and is_undated and (before["date"] != np.datetime64(on)).all()
         if found.same == len(before) == len(self.sheet.trays) and not is_redated:
             raise InputError(
                 f"These are the very rows that {quoted(self.known.name)} gave last time, so "
@@ -99,93 +88,97 @@ class Merge:
             if is_new.any() and not is_answered:
                 raise doubt.question
 
+    def _correct(self, found: changes.Changes) -> None:
+        alike, places = self._lookalikes(found.now), np.arange(len(found.now))
+        marks = (np.isin(places, pairs.new) for pairs in (alike.in_doubt, alike.twins))
+        corrected = changes.corrections(found, *marks).in_the_sheets_order()
+        if not self.answers.update:
+            was, now = found.before.take(corrected.old), found.now.take(corrected.new)
+            in_common = found.same + len(found.moved_on.new) > 0
+            name, lots = self.known.name, self.lot_names
+            raise questions.rows_changed(name, was, now, found.missing, in_common, lots)
+        self._needed.add("update")
+        self._revise_own(found, corrected, moves_on=False)
+        gone = self.fold.batches.take(found.missing["held"])
+        is_kept = self._is_from_elsewhere_too(gone)
+        self.tally.update(voided=int((~is_kept).sum()), kept=int(is_kept.sum()))
+        self._events.append(revisions.removed(gone, is_kept))
+
     def _revise_own(self, found: changes.Changes, pairs: Pairs, moves_on: bool) -> None:
         was, now = found.before.take(pairs.old), found.now.take(pairs.new)
-        held = self.fold.batches.take(was["held"])
+        held, layout = self.fold.batches.take(was["held"]), self.sheet.layout
         # Newly germinated seeds add to the count as it was amended, or as this sheet found it.
-        adds = (
-            moves_on
-            and not self.sheet.layout.cumulative
-            and (self.sheet.layout.partial or self.sheet.layout.seeds_a_row == 1)
-        )
-        differs_for_good = ((held["action"] == Action.AMENDED) & adds) | (
-            (held["write"] == was["write"]) & self.sheet.layout.partial
-        )
-        carried = (held["successes"] - was["successes"]) * differs_for_good
-        self._revise(held, was, now, np.full(len(now), moves_on), carried)
-
-    def _revise(self, held: Table, was: Table, now: Table, moves_on: Array, carried: Array) -> None:
-        self.tally.update(moved_on=int(moves_on.sum()), corrected=int((~moves_on).sum()))
-        if len(now):
-            on = np.full(len(now), self.answers.on, "M8[D]")
-            self._events.append(
-                revisions.revised(self.sheet, held, was, now, moves_on, carried, on)
-            )
+        was_amended = (held["action"] == Action.AMENDED) & (moves_on and not layout.cumulative)
+        was_joined = (held["write"] == was["write"]) & layout.partial
+        adds = (was_amended | was_joined) & (layout.partial or layout.seeds_a_row == 1)
+        carried = (held["successes"] - was["successes"]) * adds
+        self._revise(Revision(held, was, now, np.full(len(now), moves_on), carried))
 
     def _is_from_elsewhere_too(self, batches: Table) -> Array:
         """A row's batch does not go with it if it began elsewhere, or another sheet has it too."""
-        events = self.fold.batch_events.only("write", "lot", "batch", "action").take(
-            self.fold.is_live
-        )
-        claims = events["action"] == Action.MATCHED
-        claims |= is_first_of_its_kind(batch_keys(events))
+        events = self.fold.batch_events.only("write", "lot", "batch", "action")
+        events = events.take(self.fold.is_live)
+        claims = (events["action"] == Action.MATCHED) | is_first_of_its_kind(batch_keys(events))
         claims &= ~np.isin(events["write"], self.known.writes)
         return np.isin(batch_keys(batches), batch_keys(events)[claims])
 
+    # The second rule
+
     def _against_the_rest(self, rows: Table) -> Table:
-        """The second rule. Gives the rows that are new to the ledger."""
-        moving_on, in_doubt = self._lookalikes(rows)
-        in_doubt = in_doubt.take(np.argsort(in_doubt.new))
-        held, doubtful = self.fold.batches.take(in_doubt.old), rows.take(in_doubt.new)
-        taken = np.concatenate([moving_on.new, in_doubt.new[: 0 if self.answers.new else None]])
-        if self.answers.update_known:
-            self._revise_others(held, doubtful)
-        elif self.answers.skip_known:
-            same_count = (held["successes"] == doubtful["successes"]) & (
-                held["trials"] == doubtful["trials"]
-            )
-            finishes = same_count & held["open"] & ~doubtful["open"]
-            self._revise_others(held.take(finishes), doubtful.take(finishes))
-            self._events.append(revisions.matched(held, doubtful).take(~finishes))
-            self.tally["known_elsewhere"] = int((~finishes).sum())
-        elif len(doubtful) and not self.answers.new:
-            raise questions.rows_known(held, doubtful, self._likely_sheet(rows), self.lot_names)
+        """Gives the rows that are new to the ledger."""
+        moving_on, in_doubt, _ = self._lookalikes(rows)
+        if len(in_doubt.new):
+            self._needed |= {"new", "skip_known", "update_known"}
+        if self.answers.new:
+            in_doubt = joined()
+        elif len(in_doubt.new):
+            self._settle(rows, in_doubt.in_the_sheets_order())
         self._revise_others(self.fold.batches.take(moving_on.old), rows.take(moving_on.new))
-        return rows.take(~np.isin(np.arange(len(rows)), taken))
+        return rows.take(~np.isin(np.arange(len(rows)), joined(moving_on, in_doubt).new))
+
+    def _settle(self, new_rows: Table, in_doubt: Pairs) -> None:
+        held, rows = self.fold.batches.take(in_doubt.old), new_rows.take(in_doubt.new)
+        if self.answers.update_known:
+            return self._revise_others(held, rows)
+        if not self.answers.skip_known:
+            raise questions.rows_known(held, rows, self._likely_sheet(new_rows), self.lot_names)
+        is_equal = (held["successes"] == rows["successes"]) & (held["trials"] == rows["trials"])
+        finishes = is_equal & held["open"] & ~rows["open"]
+        self._events.append(revisions.matched(held, rows).take(~finishes))
+        self.tally.update(known_elsewhere=int((~finishes).sum()))
+        return self._revise_others(held.take(finishes), rows.take(finishes))
 
     def _lookalikes(self, rows: Table) -> lookalikes.Lookalikes:
-        return lookalikes.find_lookalikes(self.sheet, self._dated(rows), self._versions(rows))
+        longest_open = LONGEST_PAUSE if self.answers.new else 366
+        versions = self._versions(rows)
+        return lookalikes.find_lookalikes(self.sheet, self._dated(rows), versions, longest_open)
 
     def _versions(self, rows: Table) -> Table:
         events, batches = self.fold.batch_events, self.fold.batches
-        is_own = ~np.isin(batches["lot"], rows["lot"]) | np.isin(batch_keys(batches), self.exported)
-        if len(rows):
-            own = batch_keys(events)[np.isin(events["write"], self.known.all_writes)]
-            is_own |= np.isin(batch_keys(batches), own)
+        if not (len(rows) and len(batches)):
+            return events.take(slice(0))
+        ever, lately = (
+            np.isin(batch_keys(batches), batch_keys(events)[np.isin(events["write"], writes)])
+            for writes in (self.known.all_writes, self.known.writes)
+        )
+        is_own = (ever if self.answers.reused else lately) | ~np.isin(batches["lot"], rows["lot"])
+        is_own |= np.isin(batch_keys(batches), self.exported)
         imports = [write for sheet in self.all_known for write in sheet.all_writes]
-        return lookalikes.versions_elsewhere(self.fold, is_own, imports)
+        return lookalikes.versions_elsewhere(self.fold, is_own, ever, imports)
 
     def _revise_others(self, held: Table, rows: Table) -> None:
         """A row changes a batch from elsewhere only in what it gives. A blank erases nothing."""
         found = lookalikes.sequel(self.sheet, held, self._dated(rows))
         batch, row = Look.of(held), Look.of(self._dated(rows))
         is_earlier_look = row.is_before(batch) & (row.successes < batch.successes)
-        is_later_look = found.can_follow & (
-            held["open"] | (batch.is_before(row) & (row.days_since(batch) != 0))
-        )
-        gives = {
-            n: rows[n] > 0 if kind == "i8" else is_present(rows[n])
-            for n, kind in BATCH_COLUMNS.items()
-        }
-        gives["successes"] = gives["trials"]
+        is_later_look = found.can_follow & (held["open"] | (row.days_since(batch) > 0))
+        gives = {name: is_present(rows[name]) for name in BATCH_COLUMNS}
+        gives |= {name: rows[name] > 0 for name in OUTCOMES}
         gives["open"] = held["open"]  # a finished tray is not opened again
-        was = held.with_columns(
-            **{name: np.where(gives[name], held[name], rows[name]) for name in BATCH_COLUMNS},
-            looks=unfilled("O", len(held)),
-        )
-        self._revise(
-            held, was, rows, is_later_look | is_earlier_look, found.carried * found.can_follow
-        )
+        was = {name: np.where(gives[name], held[name], rows[name]) for name in BATCH_COLUMNS}
+        as_if_given = Table(**was, looks=unfilled("O", len(held)))
+        carried = found.carried * found.can_follow
+        self._revise(Revision(held, as_if_given, rows, is_later_look | is_earlier_look, carried))
 
     def _likely_sheet(self, rows: Table) -> str | None:
         """For a new sheet, the known one that has most of its counts: only a name to offer."""
@@ -196,6 +189,32 @@ class Merge:
         by_write = Counter(versions["write"][is_alike].tolist())
         shared = {each.name: sum(by_write[w] for w in each.writes) for each in self.all_known[::-1]}
         return max((name for name in shared if shared[name]), key=shared.__getitem__, default=None)
+
+    # For both
+
+    def _revise(self, revision: Revision) -> None:
+        held, _, now, moves_on, _ = revision
+        if not len(now):
+            return
+        after = revision.merged(self.answers.on)
+        if (moves_on & ~is_present(now["date"])).any():
+            self._needed.add("on")
+        falls = moves_on & (after["successes"] < held["successes"])
+        falls &= (held["action"] != Action.VOIDED) & ~Look.of(after).is_before(Look.of(held))
+        if falls.any():
+            if not self.answers.update:
+                raise questions.count_falls(
+                    held.take(falls)[0], after.take(falls)[0], self.lot_names
+                )
+            self._needed.add("update")
+        events = revisions.revised(self.sheet, revision, after)
+        moved_on, corrected = (
+            len(np.unique(batch_keys(events)[events["action"] == action]))
+            for action in (Action.COUNTED, Action.AMENDED)
+        )
+        as_they_were = len(now) - moved_on - corrected
+        self.tally.update(moved_on=moved_on, corrected=corrected, known_elsewhere=as_they_were)
+        self._events.append(events)
 
     def _dated(self, rows: Table) -> Table:
         if self.answers.on is None:

@@ -1,6 +1,6 @@
 """An import as a whole: its lots, its events, and the summary of both."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -41,9 +41,10 @@ class ImportSummary(Result):
     finished_at_last_look: int
     exported_rows: int
     terms: Terms = field(repr=False)  # of the new lots
-    answers: Answers = field(repr=False)
+    unused_answers: list[str] = field(repr=False)  # given, though no row raised their question
     has_undated_rows: bool = field(repr=False)
-    tab: str | None = None
+    tab: str | None
+    other_tabs: Sequence[str]
     added: int = 0
     unchanged: int = 0
     moved_on: int = 0
@@ -107,6 +108,8 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
         columns=sheet.columns,
         encoding=sheet.tab.encoding,
         tab=sheet.tab.name,
+        other_tabs=sheet.tab.others,
+        unused_answers=merge.unused_answers,
         lots=lots.take(used),
         totals_rows=sheet.passed_over["totals"],
         blank_rows=sheet.passed_over["blank"],
@@ -114,7 +117,6 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
         finished_at_last_look=int(done.sum()) if sheet.layout.has_looks else 0,
         exported_rows=len(ledger.exported),
         terms=terms,
-        answers=answers,
         has_undated_rows=not is_present(trays["date"]).all(),
     )
     tally: Options = dict(merge.tally)

@@ -29,7 +29,9 @@ _FORM = {"lot": Blank("COLUMN"), "germinated": Blank("COLUMN"), "sown": Blank("C
 
 def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str) -> MissingColumns:
     columns = [column for column in grid.columns if column.heading]
-    usable = _usable(given, grid) | given_only({"sheet": grid.tab.name})
+    usable = _usable(given, grid) | given_only(
+        {"sheet": grid.tab.name if grid.tab.others else None}
+    )
     tried = (
         _tried(grid, guess, []) for guess in itertools.islice(guesses(columns, usable, name), 4)
     )
@@ -42,8 +44,8 @@ def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str)
             f"A lot has several values under {' and '.join(map(quoted, treatments))}. If those are "
             f"treatments, keep them apart by naming each such column as a {option('lot')} too."
         )
-    if grid.tab.hidden_tabs:
-        notes.append(f"Hidden tabs were not read: {', '.join(map(quoted, grid.tab.hidden_tabs))}.")
+    if grid.tab.others:
+        notes.append(f"Other tabs were not read: {', '.join(map(quoted, grid.tab.others))}.")
     samples = [f"{quoted(c.heading)}, such as {quoted(first_value(c))}" for c in columns]
     unset = dict.fromkeys(given.options)
     form = {n: v for n, v in usable.items() if n not in ("into", *COUNTS, *SIZES)} | _FORM
@@ -83,8 +85,9 @@ def _tried(grid: Grid, guess: Options, answered: list[str]) -> Iterator[Choice]:
         layout.seeds_a_row == 1
     )
     for role in (role for role in ("lot", *COUNTS, *SIZES) if role in sheet.columns):
-        first, *others = map(quoted, sheet.columns[role])
-        said.append(f"{role} is {first}" + (f" to {others[-1]}" if others else ""))
+        said.append(
+            f"{role} is {' and '.join(map(quoted, layout.named(role) or sheet.columns[role]))}"
+        )
     yield Choice(", ".join(said + answered), guess)
 
 

@@ -56,6 +56,14 @@ def rows_known(held: Table, rows: Table, likely_sheet: str | None, lots: Names) 
     )
 
 
+def count_falls(held: Row, row: Row, lots: Names) -> InputError:
+    return InputError(
+        f"Row {row['row']} makes it {_in_words(row, lots)}, but batch {held['batch']} stands at "
+        f"{_in_words(held, None)}, and a count cannot fall. If the sheet is wrong, correct it.",
+        Choice("the sheet is right", {"update": True}),
+    )
+
+
 def _in_words(row: Row, lots: Names | None) -> str:
     looks = ", ".join(mark.rpartition("/")[2] for mark in (row["looks"] or "").split())
     details = [

@@ -3,6 +3,7 @@
 Only arithmetic decides. Headings help to word the answers, and to find the order of the looks.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,6 +32,7 @@ _DAYS = r"days?|d[ií]as?|jours?|tage?|giorn[oi]|da[spit]|weeks?|hours?"
 _names_days = re.compile(rf"(?:{_DAYS})(?:\W.*after.*)?").fullmatch
 names_a_time = re.compile(rf"(?<![a-z])(?:{_DAYS}|time\w*|tempo|date|datum|fecha)(?![a-z])").search
 _ENOUGH_ROWS = 20_000  # a sample of whole trays this large judges a larger sheet
+_MOST_COMBINED = 5
 _MEANINGS = {
     "cumulative": "each count is a running total",
     "partial": "each count is only the newly germinated",
@@ -53,47 +55,55 @@ def recounts(reader: Reader, rows: Table) -> list[Doubt]:
     if is_labelled.all() and not _repeats(rows.only("lot", "label")).any():
         return []
     rows = rows.only("row", "lot", "label", "date", "day", "successes", "trials")
-    places = np.searchsorted(reader.grid.rows, rows["row"])
-    clocks = list(_clocks(reader, rows, places))
-    if by_the_seed := (rows["trials"] == 1).all():  # any trials at all could be running totals
+    rows = rows.with_columns(place=np.searchsorted(reader.grid.rows, rows["row"]))
+    clocks = list(_clocks(reader, rows))
+    by_the_seed = (rows["trials"] == 1).all()
+    if by_the_seed:  # any single trials at all could be running totals
         clocks = [clock for clock in clocks if clock.counts_days]
+    found = itertools.chain(
+        _under_the_trays_label(rows, is_labelled, clocks),
+        _under_other_labels(reader, rows, clocks),
+        () if by_the_seed or is_labelled.all() else _under_no_label(rows, clocks),
+    )
+    return list(itertools.islice(found, 1))
+
+
+def _under_the_trays_label(rows: Table, labelled: Array, clocks: list[Clock]) -> Iterator[Doubt]:
+    """A label that is known to be a tray's need come round only once."""
     for clock in clocks:
-        # A label that was named as the tray's need come round only once.
-        runs = _runs(rows.with_columns(time=clock.times).take(is_labelled), least=2)
+        runs = _runs(rows.with_columns(time=clock.times).take(labelled), least=2)
         if kinds := [kind for kind in _MEANINGS if runs[kind].any()]:
-            return [_doubt(rows, "A tray's label comes again", kinds, clock.options)]
-    if is_labelled.all():
-        return []
-    for column in sorted(reader.unused(), key=lambda c: bool(names_a_time(key(c.heading)))):
-        label = column.codes[places]
-        if len(column.texts) > len(rows) or not _splits_a_lot(rows["lot"], label):
-            continue
+            yield _doubt(rows, "A tray's label comes again", kinds, clock.options)
+
+
+def _under_other_labels(reader: Reader, rows: Table, clocks: list[Clock]) -> Iterator[Doubt]:
+    """A tray may be named by one column, or by a few together, such as treatment and replicate."""
+    columns = [c for c in reader.unused() if _splits_a_lot(rows["lot"], c.codes[rows["place"]])]
+    columns = [column for column in columns if len(column.texts) <= len(rows)]
+    columns.sort(key=lambda column: bool(names_a_time(key(column.heading))))
+    fewest = sorted(columns, key=lambda column: len(column.texts))[:_MOST_COMBINED]
+    together = (itertools.combinations([c for c in columns if c in fewest], n) for n in (2, 3))
+    for labels in itertools.chain(zip(columns), *together):
+        codes = {column.heading: column.codes[rows["place"]] for column in labels}
+        trays = rows.with_columns(label=fingerprints(Table(**codes, **{"": rows["label"]})))
+        is_named = np.any([column.where(bool)[rows["place"]] for column in labels], axis=0)
         for clock in clocks:
-            trays = rows.with_columns(label=label, time=clock.times).take(
-                column.where(bool)[places]
-            )
-            if kinds := _in_most_lots(trays, least=2):
-                told = {"tray": [*_tray_headings(reader), column.heading]} | clock.options
-                return [
-                    _doubt(rows, f"The labels under {quoted(column.heading)} repeat", kinds, told)
-                ]
-    for clock in (clock for clock in clocks if clock.tells_time and not by_the_seed):
-        # With no label, the first row of each date may be one tray, and the second another.
+            least = 2 if len(labels) == 1 or clock.tells_time else 3
+            if kinds := _in_most_lots(trays.with_columns(time=clock.times).take(is_named), least):
+                told = {"tray": [*_tray_headings(reader), *codes]} | clock.options
+                yield _doubt(
+                    rows, f"The labels under {' and '.join(map(quoted, codes))} repeat", kinds, told
+                )
+
+
+def _under_no_label(rows: Table, clocks: list[Clock]) -> Iterator[Doubt]:
+    """The first row of each date may be one tray, and the second another."""
+    for clock in (clock for clock in clocks if clock.tells_time):
         trays = rows.with_columns(time=clock.times).sorted_by("lot", "time")
         turn = Groups(trays["lot"], trays["time"]).rank
-        if kinds := _in_most_lots(
-            trays.with_columns(label=turn), least=2 if clock.counts_days else 3
-        ):
-            can_be_read = not turn.any()
-            return [
-                _doubt(
-                    rows,
-                    "The counts follow one another in time",
-                    kinds * can_be_read,
-                    clock.options,
-                )
-            ]
-    return []
+        if kinds := _in_most_lots(trays.with_columns(label=turn), 2 if clock.counts_days else 3):
+            readable = [] if turn.any() else kinds  # several trays a date need a column of labels
+            yield _doubt(rows, "The counts follow one another in time", readable, clock.options)
 
 
 def _doubt(rows: Table, evidence: str, kinds: list[str], options: Options) -> Doubt:
@@ -107,42 +117,51 @@ def _doubt(rows: Table, evidence: str, kinds: list[str], options: Options) -> Do
     return Doubt(rows["row"], question)
 
 
-def _clocks(reader: Reader, rows: Table, places: Array) -> Iterator[Clock]:
+def _clocks(reader: Reader, rows: Table) -> Iterator[Clock]:
     is_dated = is_present(rows["date"]).any()
     if is_present(rows["day"]).any():
         yield Clock(rows["day"], {}, counts_days=True)
     if is_dated:
         yield Clock(rows["date"].view(np.int64), {})
-    unused = reader.unused()
-    for column in (column for column in unused if names_a_time(key(column.heading))):
-        yield from _as_clock(column, places)
+    # Of a span's two ends, the one that runs to Inf is when the count was made.
+    for column in sorted(reader.unused(), key=lambda column: not has_never(column)):
+        if names_a_time(key(column.heading)) or _holds_dates(column):
+            yield from _as_clock(column, rows["place"])
     if not is_dated:
         yield Clock(rows["row"], {}, tells_time=False)
-    for column in filter(_is_a_schedule, unused):
-        yield from _as_clock(column, places)
+        for column in filter(_is_a_schedule, reader.unused()):
+            yield from _as_clock(column, rows["place"])
 
 
 def _as_clock(column: Column, places: Array) -> Iterator[Clock]:
+    if _holds_dates(column):
+        order: Array = np.arange(len(column.texts))  # will do where day and month are in doubt
+        with suppress(InputError):
+            read = dates.date_reader(column.texts, None)
+            order = np.array(list(map(read, column.texts)), "M8[D]").view(np.int64)
+        yield Clock(order[column.codes][places], {"date": column.heading})
+        return
     with suppress(InputError):
-        if any(map(dates.is_date, column.texts[:20])):
-            # Where day and month are in doubt, the order in which the dates appear will do.
-            yield Clock(column.codes[places], {"date": column.heading})
-        else:
-            days = np.array(list(map(cells.day, column.texts)), float)
-            counts_days = bool(_names_days(key(column.heading)))
-            yield Clock(days[column.codes][places], {"day": column.heading}, True, counts_days)
+        days = np.array(list(map(cells.day, column.texts)), float)[column.codes][places]
+        yield Clock(days, {"day": column.heading}, True, bool(_names_days(key(column.heading))))
+
+
+def has_never(column: Column) -> bool:
+    """Whether it has the day Inf, for the seeds that never came up."""
+    return any(text.lower() in cells.NEVER for text in column.texts)
+
+
+def _holds_dates(column: Column) -> bool:
+    some = [text for text in column.texts[:20] if not cells.is_blank(text)]
+    return bool(some) and all(dates.is_date(t) and not re.fullmatch(r"\d+\.?\d*", t) for t in some)
 
 
 def _is_a_schedule(column: Column) -> bool:
-    """Three or more dates, or numbers that come round evenly and do not just count 1, 2, 3."""
-    texts = list(filter(None, column.texts))
-    if not 3 <= len(texts) <= 1000 or names_a_time(key(column.heading)):
+    """Three or more whole numbers that come round evenly, and do not just count 1, 2, 3."""
+    texts, uses = set(filter(None, column.texts)), set(np.bincount(column.codes).tolist()) - {0}
+    if len(texts) < 3 or len(uses) > 1 or uses == {1} or not all(map(str.isdecimal, texts)):
         return False
-    if all(dates.is_date(text) and not text.isdecimal() for text in texts):
-        return True
-    uses = set(np.bincount(column.codes).tolist()) - {0}
-    counts_off = set(texts) == {str(number + 1) for number in range(len(texts))}
-    return len(uses) == 1 and uses != {1} and all(map(str.isdecimal, texts)) and not counts_off
+    return texts != {str(number + 1) for number in range(len(texts))}
 
 
 def _splits_a_lot(lot: Array, label: Array) -> bool:

@@ -1,5 +1,8 @@
 """The batch events that an import stores."""
 
+import datetime as dt
+from typing import NamedTuple
+
 import numpy as np
 
 from tracker.model import batches as rules
@@ -12,6 +15,7 @@ from tracker.model.table import Array, Groups, Table, is_present, repeated, unfi
 from tracker.sheets.changes import GONE
 from tracker.sheets.matching import differs
 from tracker.sheets.sheet import Sheet
+from tracker.sheets.trays import trails_of
 
 _COLUMNS = ("lot", "batch", "action", *BATCH_COLUMNS, "row", "looks")
 _COUNTS = ("successes", "trials", *OUTCOMES)
@@ -46,40 +50,44 @@ def _looks(looks: Table, trays: Table) -> Table:
     )
 
 
-def revised(
-    sheet: Sheet, held: Table, was: Table, now: Table, moves_on: Array, carried: Array, on: Array
-) -> Table:
-    """Gives each batch that is `held` what changed from `was` to `now`, and keeps all else.
+class Revision(NamedTuple):
+    """Batches that are `held`, each beside what a sheet said of it and says now."""
 
-    `moves_on` marks the further looks, as opposed to corrections. `carried` is how many seeds the
-    batch has that the sheet's total leaves out. `on` dates a further look that has no date.
-    """
-    changed = {name: differs(was[name], now[name]) for name in BATCH_COLUMNS}
-    for name in ("successes", "day"):  # a further look replaces the last, even if that was amended
-        changed[name] |= moves_on
-    after = held.with_columns(
-        **{name: np.where(changed[name], now[name], held[name]) for name in BATCH_COLUMNS}
-    )
-    after = after.with_columns(
-        successes=after["successes"] + carried,
-        trials=np.where(moves_on, held["trials"] + now["trials"] - was["trials"], after["trials"]),
-        date=np.where(moves_on & ~is_present(now["date"]) & is_present(on), on, after["date"]),
-    )
-    outcomes = sum(after[name] for name in OUTCOMES)
-    counts = after["successes"], after["trials"]
-    is_sound = parse.is_count(*counts) & ~rules.too_many_outcomes(*counts, outcomes)
-    after = after.with_columns(**{n: np.where(is_sound, after[n], now[n]) for n in _COUNTS})
-    is_early = rules.is_before_sowing(after["date"], after["sown_on"])
-    after = after.with_columns(sown_on=np.where(is_early, now["sown_on"], after["sown_on"]))
+    held: Table
+    was: Table
+    now: Table
+    moves_on: Array  # marks the further looks, as opposed to corrections
+    carried: Array  # the seeds that a batch has, and the sheet's total leaves out
 
+    def merged(self, on: dt.date | None) -> Table:
+        """Each batch with what has changed in the sheet, and all else kept. `on` dates a look."""
+        held, was, now, moves_on, carried = self
+        changed = {name: differs(was[name], now[name]) for name in BATCH_COLUMNS}
+        for name in ("successes", "day"):  # a further look replaces the last, even an amended one
+            changed[name] |= moves_on
+        after = {name: np.where(changed[name], now[name], held[name]) for name in BATCH_COLUMNS}
+        after["successes"] = after["successes"] + carried
+        grown = held["trials"] + now["trials"] - was["trials"]
+        after["trials"] = np.where(moves_on, grown, after["trials"])
+        if on:
+            after["date"][moves_on & ~is_present(now["date"])] = on
+        # Where what was done by hand no longer fits, the sheet is right.
+        count, outcomes = (after["successes"], after["trials"]), sum(after[n] for n in OUTCOMES)
+        is_sound = parse.is_count(*count) & ~rules.too_many_outcomes(*count, outcomes)
+        after |= {name: np.where(is_sound, after[name], now[name]) for name in _COUNTS}
+        is_early = rules.is_before_sowing(after["date"], after["sown_on"])
+        after["sown_on"] = np.where(is_early, now["sown_on"], after["sown_on"])
+        # A trail says that the earlier looks are these, even if one look is all that is left.
+        has_trail = (is_present(was["looks"]) | is_present(now["looks"])) & (carried == 0)
+        trails = np.where(has_trail, trails_of(now), unfilled("O", len(now)))
+        return held.with_columns(**after, row=now["row"], looks=trails)
+
+
+def revised(sheet: Sheet, revision: Revision, after: Table) -> Table:
+    held, was, now, moves_on, carried = revision
     # A batch that was voided stays void, and one that the bench has looked at since stays too.
-    overtaken = (after["successes"] < held["successes"]) | (after["date"] < held["date"])
-    stays = (held["action"] == Action.VOIDED) | (moves_on & overtaken)
+    stays = (held["action"] == Action.VOIDED) | (moves_on & Look.of(after).is_before(Look.of(held)))
     stays |= ~_any_differs(after, held) & ~differs(was["looks"], now["looks"])
-    after = after.with_columns(
-        row=now["row"], looks=np.where(carried == 0, now["looks"], unfilled("O", len(now)))
-    )
-
     looks = sheet.looks_of(now)
     looks = looks.with_columns(successes=looks["successes"] + carried[looks["tray"]])
     look, last = Look.of(looks), Look.of(held.take(looks["tray"]))

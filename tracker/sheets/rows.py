@@ -56,7 +56,7 @@ class Reader:
             tray=_texts(trays, tray),
             label=label_keys(trays)[tray] if "tray" in self.roles else unfilled("i8", size),
             date=self._dates("date"),
-            day=self._sum("day", cells.day),
+            day=self._sum("day", partial(cells.day, heading=layout.day or "")),
             sown_on=sown_on,
             note=self._text("note", cells.note),
             export_id=self._text("export id", lambda text: text or None),

@@ -40,7 +40,7 @@ def read_sheet(
     grid: Grid, layout: Layout, skip_rows: Sequence[int] = (), skipped: Sequence[Skipped] = ()
 ) -> Sheet:
     roles, faults = layout.roles(grid.headings), Faults(skip_rows)
-    strays.check_title(grid, roles)
+    strays.check_header(grid, roles)
     grid = grid.filled_down([place for role in _MAY_BE_MERGED for place in roles.get(role, [])])
     skip, skipped = strays.rows_to_skip(grid, roles, skip_rows, skipped)
     passed_over, grid = {"skipped": grid.rows[skip]}, grid.without(skip)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tracker.errors import InputError
+from tracker.errors import InputError, option
 from tracker.model.table import Array, Table, objects
 from tracker.sheets.faults import Faults
 from tracker.sheets.grid import Grid
@@ -35,6 +35,10 @@ def rows_to_skip(
         alike = np.flatnonzero(prints == _prints([objects([cell]) for cell in cells])[0])
         if not skip[alike].any():  # rows that are named now take the place of those remembered
             skip[alike[kept : kept + skipped]] = True
+    if skip.all():
+        raise InputError(
+            f"That skips every row. To take back the rows skipped before, give {option('skip_rows', 'none')}."
+        )
     kept_alike = Counter(prints[~skip & np.isin(prints, prints[skip])].tolist())
     _, first, times = np.unique(prints[skip], return_index=True, return_counts=True)
     examples = sorted(zip(np.flatnonzero(skip)[first].tolist(), times.tolist(), strict=True))
@@ -62,8 +66,17 @@ def repeated_headers(grid: Grid, roles: Roles, faults: Faults) -> Array:
     return again
 
 
-def check_title(grid: Grid, roles: Roles) -> None:
-    """Sorting a sheet can leave its header among the rows."""
+def check_header(grid: Grid, roles: Roles) -> None:
+    """Sorting a sheet can leave its header among the rows, and a header can have a second row."""
+    beside = grid.columns[roles[count_role(roles)][-1] + 1 :][:1]
+    naming = [grid.columns[place] for role in ("lot", "sown") for place in roles.get(role, [])]
+    if any(c.text(0) and not c.heading for c in beside) and not any(
+        c.text(0) for c in naming or grid.columns[:1]
+    ):
+        raise InputError(
+            f"The header seems to go on in row {grid.rows[0]}. Give each column one heading, in "
+            "one row, as in D7 and D14."
+        )
     numbers = roles[count_role(roles)] + roles.get("sown", [])
     for number, row in enumerate(grid.title, 1):
         cells = dict(enumerate(row))

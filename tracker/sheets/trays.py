@@ -4,6 +4,7 @@ A look's `of` is the number of its tray.
 """
 
 import itertools
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -33,6 +34,10 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
     """A row for each tray, a column for each look."""
     dates, days = _heading_times(headings, layout)
     order = np.argsort(dates if is_present(dates).all() else days, kind="stable")
+    words = re.findall(r"[^\W\d_]+", headings[0].lower())
+    counts_off = (days[order] == np.arange(len(days)) + 1).all()
+    if counts_off and words and not cells.days_in_unit(words):
+        days = unfilled("f8", len(days))  # count1, count2 tell the order of the looks but no more
     tray = np.repeat(np.arange(len(rows)), len(counts))
     looks = rows.take(tray).with_columns(
         of=tray,
@@ -232,6 +237,11 @@ def look_marks(looks: Table) -> list[str]:
     """Each look as WHEN/TOTAL, by its day or else its date. Joined by spaces, they are a trail."""
     columns = (plain_values(looks[name]) for name in ("day", "date", "successes"))
     return [
-        f"{date or ''}/{total}" if day is None else f"{day:.10g}/{total}"
+        f"{date or ''}/{total}" if day is None else f"{day:.17g}/{total}"
         for day, date, total in zip(*columns, strict=True)
     ]
+
+
+def trails_of(trays: Table) -> Array:
+    """Each tray's trail. One that was counted once stores none, and has the trail of that look."""
+    return np.where(is_present(trays["looks"]), trays["looks"], objects(look_marks(trays)))

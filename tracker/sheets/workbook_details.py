@@ -6,6 +6,7 @@ Rows and columns are counted from 0.
 import io
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -15,7 +16,10 @@ from tracker.model import limits
 from tracker.sheets.cells import UNCALCULATED
 
 Cell = tuple[int, int]
-_pads = re.compile(r"00+").fullmatch  # a number format that shows 7 as 007
+# Number formats that make a name of a number, such as 000 or "L-"000, and those of percentages.
+_TOKEN = r'"[^"]*"|\\.|[-/ 0]'
+_makes_a_name = re.compile(rf'(?=["\\]|.*00)(?:{_TOKEN})*0').fullmatch
+_makes_a_percentage = re.compile(r"[#0.,]+ ?%").fullmatch
 _XLSX_CELL = rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")'
 
 
@@ -35,7 +39,7 @@ def of_xlsx(archive: ZipFile) -> list[Details]:
     uncalculated = rb'(?![^>]*t="str")[^>]*>\s*' + no_value % stand_in + rb"\s*</(?:\w+:)?c>"
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     parts = {link.get("Id"): link.get("Target", "").rpartition("xl/")[2] for link in links}
-    widths, found = _padded_styles(archive), []
+    formats, found = _telling_styles(archive), []
     for tab in ElementTree.fromstring(book).iterfind("{*}sheets/{*}sheet"):
         link = next(value for name, value in tab.items() if name.endswith("}id"))
         xml, details = archive.read(f"xl/{parts[link]}"), Details(from_1904)
@@ -43,22 +47,43 @@ def of_xlsx(archive: ZipFile) -> list[Details]:
         if re.search(rb"[<:]f[ >]", xml):
             for letters, row in re.findall(_XLSX_CELL + uncalculated, xml):
                 details.shown[int(row) - 1][_column(letters)] = UNCALCULATED
-        for style, width in widths.items():
-            number = rb'(?![^>]*\bt="[^n])[^>]*\bs="%d"[^>]*>\s*<(?:\w+:)?v>(\d+)<' % style
+        for style, code in formats.items():
+            number = rb'(?![^>]*\bt="[^n])[^>]*\bs="%d"[^>]*>\s*<(?:\w+:)?v>([\d.eE-]+)<' % style
             for letters, row, digits in re.findall(_XLSX_CELL + number, xml):
-                details.shown[int(row) - 1][_column(letters)] = digits.decode().zfill(width)
+                details.shown[int(row) - 1][_column(letters)] = _as_shown(float(digits), code)
         found.append(details)
     return found
 
 
-def _padded_styles(archive: ZipFile) -> dict[int, int]:
-    """The styles that pad a number with zeros, each with the width that it pads to."""
+def _telling_styles(archive: ZipFile) -> dict[int, str]:
+    """The styles whose number format changes what a cell means, each with that format."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     formats = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind(".//{*}numFmt")}
+    formats = {"2": "0.00", "9": "0%", "10": "0.00%"} | formats  # those that are built in
     codes = (formats.get(xf.get("numFmtId"), "") for xf in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {style: len(code) for style, code in enumerate(codes) if _pads(code)}
+    return {style: code for style, code in enumerate(codes) if _is_telling(code)}
+
+
+def _is_telling(code: str) -> bool:
+    first = code.partition(";")[0]
+    return bool(_makes_a_name(first) or first == "0.00" or _makes_a_percentage(first))
+
+
+def _as_shown(value: float, code: str) -> str:
+    """A percentage keeps all of its digits. A name's fill the format's zeros from the right."""
+    code = code.partition(";")[0]
+    if _makes_a_percentage(code):
+        return f"{value * 100:.13g}%"
+    if code == "0.00" and round(value, 2) == value:  # lot 1.10 is not lot 1.1
+        return f"{value:.2f}"
+    if code == "0.00" or value < 0 or value >= 1e15 or value % 1:
+        return f"{value:.15g}"
+    tokens = re.findall(_TOKEN, code)
+    digits = str(int(value)).zfill(zeros := tokens.count("0"))
+    fillings = iter([digits[: len(digits) - zeros + 1], *digits[len(digits) - zeros + 1 :]])
+    return "".join(next(fillings) if token == "0" else token.strip('"\\') for token in tokens)
 
 
 def _column(letters: bytes) -> int:
@@ -85,13 +110,24 @@ def _check_area(height: int, width: int) -> None:
 
 def of_ods(archive: ZipFile) -> list[Details]:
     settings, *tabs = archive.read("content.xml").split(b"<table:table ")
-    return [_ods_tab(xml, Details(b'date-value="1904-' in settings)) for xml in tabs]
+    # Only a spreadsheet program calculates. From any other, a formula's 0 is a stand-in.
+    about = archive.read("meta.xml") if "meta.xml" in archive.namelist() else b""
+    no_value = (
+        rb"(?!.*value=)"
+        if re.search(rb"generator>[^<]*(Office|Google)", about)
+        else rb'(?!.*value="(?!0"))'
+    )
+    is_uncalculated = re.compile(no_value + rb'(?!.*type="string").*formula=', re.S).match
+    return [
+        _ods_tab(xml, Details(b'date-value="1904-' in settings), is_uncalculated) for xml in tabs
+    ]
 
 
-def _ods_tab(xml: bytes, details: Details) -> Details:
-    element = rb"<table:(?:covered-)?table-(row|cell)([ /][^>]*)?>(?:\s*<text:p>(0\d+)<)?"
+def _ods_tab(xml: bytes, details: Details, is_uncalculated: Callable[[bytes], object]) -> Details:
+    element = rb"<table:(?:covered-)?table-(row|cell)([ /][^>]*)?>"
+    element += rb"(?:\s*<text:p>(0\d+|[A-Za-z][^<&]*\d|\d+-\d+)<)?"
     rows = columns = height = width = 0  # so far
-    for kind, attributes, padded in (each.groups(b"") for each in re.finditer(element, xml)):
+    for kind, attributes, name in (each.groups(b"") for each in re.finditer(element, xml)):
         times = int(repeat[1]) if (repeat := re.search(rb'-repeated="(\d+)"', attributes)) else 1
         if kind == b"row":
             its_rows, rows, columns = range(rows, rows + times), rows + times, 0
@@ -99,11 +135,12 @@ def _ods_tab(xml: bytes, details: Details) -> Details:
         column, columns = columns, columns + times
         if spanned := re.search(rb'rows-spanned="(\d+)"', attributes):
             details.merged.append(((rows - 1, column), (rows - 2 + int(spanned[1]), column)))
-        is_uncalculated = b"formula=" in attributes and b"value=" not in attributes
-        if b"value-type" in attributes or is_uncalculated:
+        text = UNCALCULATED if is_uncalculated(attributes) else ""
+        if b'type="float"' in attributes:
+            text = text or name.decode()
+        if b"value-type" in attributes or text:
             _check_area(height := max(height, rows), width := max(width, columns))
-        if padded or (is_uncalculated and b'type="string"' not in attributes):
-            text = padded.decode() or UNCALCULATED
+        if text:
             for row in its_rows:
                 details.shown[row].update(dict.fromkeys(range(column, columns), text))
     return details
@@ -127,6 +164,8 @@ def of_xls(data: bytes) -> list[Details]:
             for column, cell in enumerate(cells):
                 if cell.ctype == xlrd.XL_CELL_TEXT and not cell.value:  # only a formula gives this
                     details.shown[row][column] = UNCALCULATED
-                elif cell.ctype == xlrd.XL_CELL_NUMBER and _pads(code := codes[cell.xf_index]):
-                    details.shown[row][column] = f"{cell.value:.15g}".zfill(len(code))
+                elif cell.ctype == xlrd.XL_CELL_NUMBER and _is_telling(
+                    code := codes[cell.xf_index]
+                ):
+                    details.shown[row][column] = _as_shown(cell.value, code)
     return found

@@ -47,10 +47,10 @@ def _tabs(data: bytes, wanted: str | None) -> Iterator[Tab]:
         yield Tab(
             rows=partial(_rows, sheet, its),
             length=sheet.end[0] + 1,
-            name=name if len(book.sheet_names) > 1 else None,
+            name=name,
             merged=[(first[1] - margin, first[0] + 1, last[0] + 1) for first, last in merged],
             counts_from_1904=its.counts_from_1904,
-            hidden_tabs=[] if wanted else hidden,
+            others=[other for other in book.sheet_names if other != name],
         )
 
 

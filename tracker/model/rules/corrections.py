@@ -20,7 +20,7 @@ def amend_batch(state: State, command: AmendBatch) -> BatchAmended:
         tray=before.tray if command.tray is None else command.tray or None,
         rest=command.rest or before.rest,
         sown_on=command.sown_on or before.sown_on,
-    ).checked()
+    ).checked(state.earlier_looks(before.number) if command.date or command.sown_on else ())
     if batch == before:
         raise InputError(
             f"That changes nothing in batch {batch.number}. "

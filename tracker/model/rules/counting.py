@@ -31,12 +31,14 @@ def log_counts(state: State, command: LogCounts) -> list[Event]:
         )
     for entry in command.entries:
         try:
-            events.append(_count(state, entry, command.today))
+            events.append(event := _count(state, entry, command.today))
+            state.apply(event)
+            if entry.sown_on or entry.amend:
+                event.batch.checked(state.earlier_looks(event.batch.number))
         except InputError as error:
             if entry.line is None and len(command.entries) == 1:
                 raise
             raise _about_one_of_several(error, entry) from None
-        state.apply(events[-1])
     state.check_limit()
     return events
 
@@ -93,9 +95,13 @@ def _count(state: State, entry: Entry, today: dt.date) -> BatchEvent:
 def _check_seeds_are_new(state: State, batch: Batch, finished: Batch | None) -> None:
     new_seeds = Choice("these are new seeds", {"again": True})
     if finished:
+        recount = Choice("you counted the same seeds again", {"amend": True})
+        later = Choice(
+            "this is a later look at the same seeds", {"amend": True, "on": str(batch.date)}
+        )
         raise InputError(
             f"Tray {quoted(batch.tray)} is finished, as batch {finished.number}.",
-            Choice("you counted the same seeds again", {"amend": True}),
+            later if _is_a_later_look(batch, finished) else recount,
             new_seeds,
         )
     if batch.tray is None and state.open_sizes[batch.count.trials]:
@@ -138,13 +144,20 @@ def _look_again(entry: Entry, before: Batch, date: dt.date) -> BatchCounted:
     )
 
 
-def _correct_last_look(entry: Entry, before: Batch | None) -> BatchAmended:
+def _is_a_later_look(now: Batch, before: Batch) -> bool:
+    return bool(now.look.can_follow(before.look) and before.look.is_before(now.look))
+
+
+def _correct_last_look(entry: Entry, before: Batch | None) -> BatchEvent:
+    """If the tray was finished too soon, and this count is dated later, both looks are kept."""
     if before is None:
         raise InputError(
             f"Tray {quoted(entry.tray)} has no count yet. Leave out {option('amend')}."
         )
     date = before.date if entry.on is None else parse.date_counted(entry.on)
     corrected = replace(before, count=parse.count(entry.count), date=date)
+    if not before.open and _is_a_later_look(corrected, before):
+        return BatchCounted(_with_details(replace(corrected, day=None), entry))
     return BatchAmended(_with_details(corrected, entry))
 
 

@@ -21,8 +21,8 @@ def import_summary(result: ImportSummary) -> Page:
     if result.remembered:
         yield "Read as it was last time:"
         yield Paste(shell_words(flags(result.options)))
-    if result.tab:
-        yield f"tab: {result.tab}"
+    if result.other_tabs:
+        yield f"read the tab {result.tab}, and not: {', '.join(result.other_tabs)}"
     for role, headings in result.columns.items():
         if headings:
             shown = headings if len(headings) <= 12 else [*headings[:5], "...", *headings[-5:]]
@@ -45,8 +45,8 @@ def import_summary(result: ImportSummary) -> Page:
     if result.changed_since:
         yield f"Changed in the ledger since the last import: {plural(result.changed_since, 'row')}."
     yield _outcome(result)
-    if result.answers.on and not (result.has_undated_rows and result.added + result.moved_on):
-        yield "No undated row was added, so --on dated nothing."
+    if result.unused_answers:
+        yield f"No row needed {' or '.join(flags(dict.fromkeys(result.unused_answers, True)))}."
     if (
         result.has_undated_rows
         and result.unchanged

@@ -28,7 +28,7 @@ def receipt(receipt: Receipt) -> Page:
         return
     added = [] if undid else events
     terms = lot.evidence.terms
-    if receipt.new_trials:
+    if receipt.new_trials > 0:
         yield f"Added {phrases.units(receipt.new_trials, terms, 'new')} to the posterior."
     elif any(event["type"] == "tray_counted" for event in added):
         yield "An open tray stays out of the posterior until its last count."
