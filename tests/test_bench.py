@@ -317,3 +317,9 @@ def test_a_tray_that_was_finished_too_soon_keeps_its_earlier_look(ledger):
     assert ledger.log("fir", "20/40", tray="A", **refusal.value.choices[0].options).new_trials == 0
     assert [event["type"] for event in ledger.events()][1:] == ["batch_counted"] * 2
     assert counts(ledger, "fir") == ["20/40"]
+
+
+def test_pass_and_fail_are_refused_where_the_rate_may_be_of_failures(ledger):
+    ledger.new("valves", below=0.1)
+    with refused("may be counting failures"):
+        ledger.log("valves", "pass")

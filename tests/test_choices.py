@@ -80,7 +80,10 @@ def test_a_number_sown_is_not_guessed_from_a_doubtful_sum(cli, text):
 
 def test_a_number_sown_that_the_sheet_lacks_is_left_to_fill_in(cli):
     told = cli.refusal("import " + saved("cult,light,pg\n1,dark,94\n1,day,90\n1,day,88"))
-    assert commands(told) == ["import sheet.csv --lot cult --percent pg --sown NUMBER"]
+    assert commands(told) == [
+        f"import sheet.csv --lot cult {more}--percent pg --sown NUMBER"
+        for more in ("", "--lot light ")
+    ]
     assert "several values under 'light'" in told
 
 

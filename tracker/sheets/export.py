@@ -10,7 +10,15 @@ from tracker.model.columns import batch_keys
 from tracker.model.events import Write
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import Array, Table, is_first_of_its_kind, is_present, lookup, objects
+from tracker.model.table import (
+    Array,
+    Table,
+    is_first_of_its_kind,
+    is_present,
+    lookup,
+    objects,
+    unfilled,
+)
 from tracker.result import Result
 from tracker.sheets.faults import Faults
 from tracker.sheets.layout import EXPORT_ID
@@ -35,8 +43,10 @@ def export(fold: Fold, writes: Sequence[Write]) -> Export:
     batches, stamps = fold.finished, {write.write: _stamp(write) for write in writes}
     events = zip(batches["write"].tolist(), batches["event"].tolist(), strict=True)
     lots = lookup(np.array(list(fold.lots), np.int64), batches["lot"])
-    in_use = [name for name in OUTCOMES if batches[name].any()]
-    in_use += ["sown_on"] * bool(is_present(batches["sown_on"]).any())
+    has_outcomes, blank = sum(batches[name] for name in OUTCOMES) > 0, unfilled("O", len(batches))
+    in_use = {n: np.where(has_outcomes, batches[n], blank) for n in OUTCOMES if batches[n].any()}
+    if is_present(batches["sown_on"]).any():
+        in_use["sown_on"] = batches["sown_on"]
     return Export(
         Table(
             batch=batches["batch"],
@@ -46,7 +56,7 @@ def export(fold: Fold, writes: Sequence[Write]) -> Export:
             germinated=batches["successes"],
             sown=batches["trials"],
             note=batches["note"],
-            **batches.only(*in_use).columns,
+            **in_use,
             **{EXPORT_ID: objects([f"{stamps[write]}:{event}" for write, event in events])},
         )
     )

@@ -62,7 +62,7 @@ class Merge:
             self._ask_doubts(self.sheet.trays)
             return self.sheet.trays
         self._ask_doubts(found.with_news)
-        has_changed = self.fold.batches["event"][before["held"]] != before["event"]
+        has_changed = self.fold.batches["event"][before["held"]] > before["event"]
         self.tally.update(unchanged=found.same, changed_since=int(has_changed.sum()))
         self._revise_own(found, found.moved_on, moves_on=True)
         if len(found.missing):
@@ -92,15 +92,16 @@ class Merge:
         alike, places = self._lookalikes(found.now), np.arange(len(found.now))
         marks = (np.isin(places, pairs.new) for pairs in (alike.in_doubt, alike.twins))
         corrected = changes.corrections(found, *marks).in_the_sheets_order()
+        gone = self.fold.batches.take(found.missing["held"])
+        is_kept = self._is_from_elsewhere_too(gone)
         if not self.answers.update:
             was, now = found.before.take(corrected.old), found.now.take(corrected.new)
             in_common = found.same + len(found.moved_on.new) > 0
             name, lots = self.known.name, self.lot_names
-            raise questions.rows_changed(name, was, now, found.missing, in_common, lots)
+            missing = found.missing.with_columns(is_kept=is_kept)
+            raise questions.rows_changed(name, was, now, missing, in_common, lots)
         self._needed.add("update")
         self._revise_own(found, corrected, moves_on=False)
-        gone = self.fold.batches.take(found.missing["held"])
-        is_kept = self._is_from_elsewhere_too(gone)
         self.tally.update(voided=int((~is_kept).sum()), kept=int(is_kept.sum()))
         self._events.append(revisions.removed(gone, is_kept))
 

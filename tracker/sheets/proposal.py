@@ -40,6 +40,10 @@ def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str)
         readings = [each for each in readings if "separate" not in each.options]
         notes.append(f"If every count is really new seeds, say {option('separate')} instead.")
     if readings and (treatments := _treatments(grid, readings[0].options)):
+        first = readings[0].options
+        lots = first.get("lot") or [c.heading for c in columns if key(c.heading) == "lot"]
+        apart = first | {"into": None, "lot": [*lots, *treatments]}
+        readings += itertools.islice(_tried(grid, apart, []), 1)
         notes.append(
             f"A lot has several values under {' and '.join(map(quoted, treatments))}. If those are "
             f"treatments, keep them apart by naming each such column as a {option('lot')} too."
@@ -51,7 +55,7 @@ def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str)
     form = {n: v for n, v in usable.items() if n not in ("into", *COUNTS, *SIZES)} | _FORM
     return MissingColumns(
         "\n".join([f"{missing.message} The columns are:{listed(samples, most=40)}", *notes]),
-        *(Choice(meaning, unset | options) for meaning, options in readings[:6]),
+        *(Choice(meaning, unset | options) for meaning, options in readings[:7]),
         *[Choice("you will name the columns yourself", unset | form)],
     )
 

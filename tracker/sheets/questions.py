@@ -19,8 +19,10 @@ def rows_changed(
         for old, new in zip(was.take(first), now.take(first), strict=True)
     ]
     lines += [f"gone: {_in_words(row, lots)}, batch {row['batch']}" for row in gone.take(first)]
-    effects = [f"amend {len(was):,}"] * bool(len(was)) + [f"void {len(gone):,}"] * bool(len(gone))
-    update = Choice(f"they are corrections ({' and '.join(effects)})", {"update": True})
+    kept = int(gone["is_kept"].sum())
+    effects = {"amend": len(was), "void": len(gone) - kept, "keep": kept}
+    said = " and ".join(f"{effect} {number:,}" for effect, number in effects.items() if number)
+    update = Choice(f"they are corrections ({said})", {"update": True})
     reused = Choice("the file was filled in again for other trays (keep both)", {"reused": True})
     total = len(was) + len(gone)
     return InputError(

@@ -37,7 +37,8 @@ def rows_to_skip(
             skip[alike[kept : kept + skipped]] = True
     if skip.all():
         raise InputError(
-            f"That skips every row. To take back the rows skipped before, give {option('skip_rows', 'none')}."
+            "That skips every row. To take back the rows skipped before, give "
+            + option("skip_rows", "none")
         )
     kept_alike = Counter(prints[~skip & np.isin(prints, prints[skip])].tolist())
     _, first, times = np.unique(prints[skip], return_index=True, return_counts=True)

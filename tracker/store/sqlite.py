@@ -56,11 +56,11 @@ class SQLite(Database):
 
     def may_exist(self) -> bool:
         with self._file_errors():
-            if self.path.is_file():
-                return True
-            if self.path.exists():
+            if not self.path.exists():
+                return False
+            if not self.path.is_file():
                 raise LedgerError(f"{self.label} is a folder or a device. Name a ledger file.")
-            return False
+            return True
 
     def connect(self, write: bool) -> Link:
         if write and not self.may_exist():

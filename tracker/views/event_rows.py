@@ -23,6 +23,7 @@ from tracker.model.table import Array, Row, Table, is_present, lookup, objects, 
 from tracker.model.terms import Terms
 
 _OF_A_BATCH = ("batch", "successes", "trials", "tray", "day", "row", *OUTCOMES)
+_UNSET = {"storage": "not given", "unit": "not given"}
 _OF_A_LOT = ("prior", "target", "rivals", "undoes")
 
 
@@ -121,7 +122,7 @@ def _lot_words(event: LotEvent, before: Settings, writes: dict[int, Write]) -> s
 
 def _changes(before: Row, now: Row) -> str:
     return "; ".join(
-        f"{key} from {before[key] or 'none'} to {now[key] or 'none'}"
+        f"{key} from {before[key] or _UNSET.get(key, 'none')} to {now[key] or 'none'}"
         for key in now
         if before[key] != now[key]
     )

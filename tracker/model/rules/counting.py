@@ -75,6 +75,12 @@ def _count(state: State, entry: Entry, today: dt.date) -> BatchEvent:
             f"{option('open')}, {option('amend')} and +N are for a named tray. "
             f"Add one, as in {option('tray', 'A')}."
         )
+    target = state.lot.terms.target
+    if target and target.side == "below" and str(entry.count).strip().lower() in ("pass", "fail"):
+        raise InputError(
+            f"{quoted(state.lot.name)} should have a rate {target}, so it may be counting failures. "
+            "Give 1/1 for what that rate counts, and 0/1 otherwise."
+        )
     still_open = state.open_under(label) if label else []
     if len(still_open) > 1:
         raise InputError(f"Several open trays are called {quoted(label)}. Rename one with amend.")
