@@ -8,7 +8,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tracker import Ledger
+from tracker import Ledger, Lot
 
 BARE_TABLE = "CREATE TABLE IF NOT EXISTS bare (lot text, successes int, trials int)"
 BARE_INSERT = "INSERT INTO bare VALUES ('lot-0', 10, 20)"
@@ -28,7 +28,16 @@ def in_turns(*calls, times=1000):
 
 def call(db, expression):
     """One call of the API, with what it imports on first use."""
-    return seconds(lambda: eval(expression, {"ledger": Ledger(db)}))
+    return seconds(lambda: eval(expression, {"ledger": Ledger(db), "Lot": Lot}))
+
+
+def earlier_sheets(db, sheets):
+    with Ledger(db) as ledger:
+        for sheet in range(int(sheets)):
+            rows = [
+                {"lot": "lot-0", "germinated": 20 + (sheet * n) % 6, "sown": 25} for n in range(4)
+            ]
+            ledger.import_sheet(rows, source=f"week {sheet}", new=True)
 
 
 def prompt_entry(db):

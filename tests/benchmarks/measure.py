@@ -1,8 +1,6 @@
-"""Whole processes, timed and weighed, and the inputs that they are given."""
+"""Whole processes, timed and weighed."""
 
-import datetime as dt
 import os
-import random
 import shlex
 import statistics
 import subprocess
@@ -51,19 +49,3 @@ def python(*words):
 
 def eventsourcing(db, *words):
     return python(PEERS / "with_eventsourcing.py", db, *words)
-
-
-def write_sheet(path, rows, lots, seed, near=(0.5, 0.95)):
-    """Unequal trays, some notes, and lots at rates `near` one of those given."""
-    chance = random.Random(seed)
-    rates = [chance.choice(near) + chance.uniform(-0.02, 0.02) for _ in range(lots)]
-    first = dt.date.today() - dt.timedelta(days=700)
-    with path.open("w") as file:
-        file.write("lot,date,germinated,sown,note\n")
-        for row in range(rows):
-            lot, sown = row * lots // rows, chance.choice((20, 25, 40, 50, 100))
-            germinated = sum(chance.random() < rates[lot] for _ in range(sown))
-            note = f"bench {chance.randrange(500)}" if chance.random() < 0.1 else ""
-            day = first + dt.timedelta(days=row * lots % rows * 700 // rows)
-            file.write(f"lot-{lot},{day},{germinated},{sown},{note}\n")
-    return path

@@ -1,16 +1,18 @@
 """Times the product beside its peers, and prints the tables of docs/performance.md.
 
-python tests/benchmarks/run.py [--rows N] [--only goals|commands|latency] [--postgres URL]
+python tests/benchmarks/run.py [--rows N] [--only goals|streams|commands|latency] [--postgres URL]
 """
 
 import argparse
 import compileall
+import json
 import random
 import shutil
 import tempfile
 from pathlib import Path
 
-from measure import PEERS, eventsourcing, python, run, side_by_side, tracker, write_sheet
+from inputs import write_looks, write_retests, write_sheet, write_texts
+from measure import PEERS, eventsourcing, python, run, side_by_side, tracker
 
 HERE = Path(__file__).parent
 LOT = 'ledger.lot("lot-0")'
@@ -27,7 +29,10 @@ JOBS = {
     "decide lot-0": f"{LOT}.decide()",
     "predict lot-0 --next 300": f"{LOT}.predict(300)",
     "predict lot-0 --want 50": f"{LOT}.sow(50)",
-    "compare lot-0 lot-0": f"{LOT}.compare({LOT})",
+    "compare lot-0 --counts 26/40": f"{LOT}.compare(Lot.from_counts('26/40'))",
+    "trend lot-0": f"{LOT}.trend()",
+    "due": "ledger.due()",
+    "tolerance lot-0 --last 4": f"{LOT}.tolerance(last=4)",
     "replay lot-0 --plot {out}.html": f'{LOT}.replay().plot("{{out}}.html")',
     "report lot-0 -o {out}.html": 'ledger.report("lot-0").plot("{out}.html")',
     "export": "ledger.export()",
@@ -68,7 +73,7 @@ class Bench:
     def inside(self, job, *arguments):
         result = self.fresh()
         run(python(HERE / "in_process.py", job, result, *arguments))
-        return float(result.read_text())
+        return json.loads(result.read_text())
 
 
 def table(*headings):
@@ -83,16 +88,20 @@ def cost(of):
     return f"{of.seconds:.2f} s, {of.mib:.0f} MiB"
 
 
+def verdict(ratio, goal):
+    return f"{ratio:.2f}", f"{goal or 'none'}" + (" (missed)" if goal and ratio > goal else "")
+
+
+def compare(job, ours, peer, theirs, goal):
+    row(job, cost(ours), f"{peer}: {cost(theirs)}", *verdict(ours.seconds / theirs.seconds, goal))
+
+
+def race(job, ours, peer, theirs, goal, rounds=15):
+    mine, other = side_by_side([ours, theirs], rounds)
+    compare(job, mine, peer, other, goal)
+
+
 def goals(bench):
-    def compare(job, ours, peer, theirs, goal):
-        ratio = ours.seconds / theirs.seconds
-        missed = " (missed)" if goal and ratio > goal else ""
-        row(job, cost(ours), f"{peer}: {cost(theirs)}", f"{ratio:.2f}", f"{goal or 'none'}{missed}")
-
-    def race(job, ours, peer, theirs, goal, rounds=15):
-        mine, other = side_by_side([ours, theirs], rounds)
-        compare(job, mine, peer, other, goal)
-
     table("job", "tracker", "beside", "ratio", "goal")
     rows, log = bench.rows, "log lot-0 14/20"
     for size, goal in ((40, 0.5), (rows // 10, 0.2)):
@@ -149,7 +158,8 @@ def goals(bench):
         "sensitivity lot-0",
         "decide lot-0",
         "predict lot-0 --want 50",
-        "compare lot-0 lot-0",
+        "compare lot-0 --counts 26/40",
+        "trend lot-0",
     ]
     floor = python("-c", "import click, sqlalchemy, scipy.special")
     bare, *costs = side_by_side([floor, *(tracker(db, each) for each in everyday + decisions)], 9)
@@ -161,6 +171,88 @@ def goals(bench):
         1.2,
     )
     compare("slowest decision", max(costs[len(everyday) :]), "`history`", costs[0], 1.25)
+    real_lots(bench)
+    hard_sheets(bench)
+
+
+def real_lots(bench):
+    lots, db = bench.rows // 50, bench.fresh(".db")
+    sheet = write_retests(bench.fresh(".csv"), lots, bench.seed)
+    run(tracker(db, f"import {sheet} --above 85%"))
+    if shutil.which("Rscript"):
+        theirs = ["Rscript", PEERS / "with_r_probit.R", sheet]
+        race(
+            f"`due`, {lots:,} lots of five tests",
+            tracker(db, "due --format csv"),
+            "R's probit",
+            theirs,
+            0.5,
+            3,
+        )
+    race(
+        "`decide`, one ageing lot",
+        tracker(db, "decide lot-0"),
+        "`history`",
+        tracker(db, "history lot-0"),
+        1.25,
+    )
+
+    trays, db = bench.rows // 100, bench.fresh(".db")
+    sheet = write_looks(bench.fresh(".csv"), trays, bench.seed)
+    its_import = run(tracker(db, f"import {sheet} --germinated D1..D14 --partial"))
+    compare(
+        f"`speed`, {trays:,} trays of 14 looks",
+        run(tracker(db, "speed *")),
+        "their import",
+        its_import,
+        1,
+    )
+
+
+def hard_sheets(bench):
+    sheet, db = write_texts(bench.fresh(".csv"), bench.sheet(bench.rows)), bench.fresh(".db")
+    first, again = (run(tracker(db, f"import {sheet}")) for _ in range(2))
+    compare(
+        "`import` again, each row with a tray and note of its own",
+        again,
+        "the first time",
+        first,
+        None,
+    )
+
+    db, alone = bench.fresh(".db"), bench.fresh(".db")
+    bench.inside("earlier_sheets", db, "500")
+    line = f"import {bench.sheet(bench.rows // 10)} --ignore date --new"
+    job = f"`import`, {bench.rows // 10:,} undated rows beside 500 sheets"
+    compare(job, run(tracker(db, line)), "into a new ledger", run(tracker(alone, line)), None)
+
+
+def streams(bench, postgres):
+    def measured(job, peer, goal, *timing):
+        ours, theirs = bench.inside(*timing)
+        row(
+            job,
+            f"{ours * 1000:.2f} ms",
+            f"{peer}: {theirs * 1000:.2f} ms",
+            *verdict(ours / theirs, goal),
+        )
+
+    table("job", "tracker", "beside", "ratio", "goal")
+    for lot, db in (
+        ("a new lot", bench.fresh(".db")),
+        (f"{bench.rows // 10:,} batches", bench.ledger(bench.rows // 10)),
+    ):
+        measured(
+            f"`log` and its posterior, on {lot}",
+            "a bare synced insert",
+            2.5,
+            "stream_to_a_file",
+            db,
+        )
+    measured("the same on `:memory:`", "eventsourcing", 1, "stream_to_memory")
+    for writers in ("1", "16") if postgres else ():
+        job = f"`log` on PostgreSQL, {writers} at a time"
+        measured(job, "a bare insert and commit", 3, "appends_to_postgres", postgres, writers)
 
 
 def commands(bench):
@@ -191,7 +283,7 @@ def commands(bench):
         row(f"`{line.replace(' lot-0', '').format(out='FILE', name='TEXT', batch='N')}`", *cells)
 
 
-def latency(bench, postgres):
+def latency(bench):
     table("job", "measured")
     for size in (40, 10_000):
         entry = bench.inside("prompt_entry", bench.ledger(size))
@@ -199,24 +291,18 @@ def latency(bench, postgres):
             f"an entry at the prompt, {size:,} batches, with the disk's sync",
             f"{entry * 1000:.1f} ms",
         )
-    test = bench.inside("agreement_test", bench.ledger(bench.rows))
-    row(f"the agreement test, {bench.rows:,} batches", f"{test:.2f} s")
     for line in ("predict lot-0 --next", "decide lot-0 --more"):
         row(
             f"`{line.replace(' lot-0', '')} 10000000`",
             cost(run(tracker(bench.ledger(40), f"{line} 10000000"))),
         )
-    for name, db in {"SQLite": bench.fresh(".db"), "PostgreSQL": postgres}.items():
-        for writers in ("1", "16") if db else ():
-            rate = bench.inside("appends_a_second", db, writers)
-            row(f"appends to {name}, {writers} at a time", f"{rate:.0f} a second")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10**6)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--only", choices=["goals", "commands", "latency"])
+    parser.add_argument("--only", choices=["goals", "streams", "commands", "latency"])
     parser.add_argument("--postgres", metavar="URL", help="an empty database, which this fills")
     given = parser.parse_args()
     compileall.compile_dir(HERE.parents[1] / "tracker", quiet=1)  # as installing would
@@ -225,8 +311,9 @@ if __name__ == "__main__":
         bench = Bench(Path(folder), given.rows, given.seed)
         parts = {
             "goals": goals,
+            "streams": lambda bench: streams(bench, given.postgres),
             "commands": commands,
-            "latency": lambda b: latency(b, given.postgres),
+            "latency": latency,
         }
         for name, part in parts.items():
             if given.only in (None, name):
