@@ -26,7 +26,7 @@ def csv_parts(table: Table) -> Iterator[bytes]:
 def spreadsheet_parts(table: Table) -> Iterator[bytes]:
     """CSV that Excel reads rightly: without a byte-order mark it takes UTF-8 for a local code."""
     texts = (cell for column in table.columns.values() if column.dtype == object for cell in column)
-    if not all(map(str.isascii, filter(None, texts))):
+    if not all(str(text).isascii() for text in filter(None, texts)):
         yield codecs.BOM_UTF8
     yield from csv_parts(table)
 

@@ -78,7 +78,7 @@ def _count(state: State, entry: Entry, today: dt.date) -> BatchEvent:
     target = state.lot.terms.target
     if target and target.side == "below" and str(entry.count).strip().lower() in ("pass", "fail"):
         raise InputError(
-            f"{quoted(state.lot.name)} should have a rate {target}, so it may be counting failures. "
+            f"{quoted(state.lot.name)} needs a rate {target}, so it may be counting failures. "
             "Give 1/1 for what that rate counts, and 0/1 otherwise."
         )
     still_open = state.open_under(label) if label else []
