@@ -113,10 +113,14 @@ class Season:
 
     def edited(self, name, file=None):
         sheet = self.sheets[name]
-        if len(sheet.trays) > 2 and self.chance.random() < 0.5:
-            del self.trays[sheet.trays.pop(self.chance.randrange(len(sheet.trays)))]
+        tray = self.trays[number := self.chance.choice(sheet.trays)]
+        # A bare row that was passed over as known may stand for any equal batch. Such a batch is
+        # kept when its own row goes, and the import says so.
+        may_be_shared = any(t.shared and t.lot == tray.lot for t in self.trays.values())
+        if len(sheet.trays) > 2 and not may_be_shared and self.chance.random() < 0.5:
+            sheet.trays.remove(number)
+            del self.trays[number]
         else:
-            tray = self.trays[self.chance.choice(sheet.trays)]
             tray.count = (tray.count + 1) % (SOWN + 1)
         self.send(name, {"source": name, "update": True, "separate": True}, file)
 
