@@ -31,6 +31,12 @@ AGEING = {
     "a damp shed: 1 to 4 years": ((1, 4), 4),
     "an experiment: 20 to 300 days": ((0.055, 0.82), 4),
 }
+# The days of five tests, the usual day on which half are dead, and whether a plateau comes first.
+SCHEDULES = {
+    "days 0, 2, 10, 15 and 30": ((0, 2, 10, 15, 30), 20, False),
+    "every 4 years": (range(0, 6000, 1461), 4400, False),
+    "every 4 years, with a plateau": (range(0, 6000, 1461), 4400, True),
+}
 
 
 def fitted(successes, trials, dates=None):
@@ -77,7 +83,7 @@ def trays(rate, number, sown, luck, lots):
 
 
 def retests(span, most_lost, lots, sown=50, variance=3):
-    """Five tests at uneven times. Each of the last four is forecast from those before it."""
+    """Five tests at uneven times."""
     random = np.random.default_rng(1)
     shares = np.cumsum(random.uniform(0.5, 1.5, (lots, 5)) * [0, 1, 1, 1, 1], axis=1)
     shares /= shares[:, -1:]
@@ -86,6 +92,28 @@ def retests(span, most_lost, lots, sown=50, variance=3):
     probits = random.normal(1.8, 0.5, (lots, 1)) - random.uniform(0, most_lost, (lots, 1)) * shares
     rates = special.ndtr(probits).clip(1e-4, 1 - 1e-4)
     counts = lucky_counts(random, rates, sown, (variance - 1) / (sown - 1))
+    return forecast_in_turn(rates, counts, dates, sown)
+
+
+def scheduled(days, half_dead, has_plateau, lots, sown=42, variance=1.5):
+    """Lots that die sooner or later than usual, all tested on the same days."""
+    random = np.random.default_rng(1)
+    left = 1 - np.array(days) / random.lognormal(np.log(half_dead), 0.7, (lots, 1))
+    start = random.normal(1.9, 0.6, (lots, 1)).clip(0.3)
+    rates = (
+        special.ndtr(start) * special.ndtr(3.5 * left)
+        if has_plateau
+        else special.ndtr(start * left)
+    )
+    rates = rates.clip(1e-4, 1 - 1e-4)
+    counts = lucky_counts(random, rates, sown, (variance - 1) / (sown - 1))
+    return forecast_in_turn(
+        rates, counts, np.broadcast_to(TODAY + np.array(days), counts.shape), sown
+    )
+
+
+def forecast_in_turn(rates, counts, dates, sown):
+    """Each of the last four tests is forecast from those before it."""
     missed, exact, holds = [], [], []
     for known in range(1, 5):
         fit, days = fitted(counts[:, :known], sown, dates[:, :known]), dates[:, known]
@@ -105,3 +133,5 @@ if __name__ == "__main__":
         print(design, {name: round(float(x), 3) for name, x in trays(*design, 4000).items()})
     for name, design in AGEING.items():
         print(name, {name: round(float(x), 3) for name, x in retests(*design, 1000).items()})
+    for name, design in SCHEDULES.items():
+        print(name, {name: round(float(x), 3) for name, x in scheduled(*design, 1000).items()})

@@ -94,5 +94,6 @@ def slow_estimate(tests, prior, lucks, paces, years_after):
                 masses = (
                     (1 - jump) * aged(masses, pace, years, not rough_pace) + jump * afresh
                 ) * fit
+                pace *= 1 + ageing.QUICKENING * min(pace * years, 1)
             total += weight * share * aged(masses, pace, years_after, not rough_pace).sum(axis=0)
     return rates, total / total.sum()

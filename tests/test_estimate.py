@@ -14,6 +14,7 @@ from scipy import special
 from support import ago, dated_lot, said
 
 from tracker import Beta, Lot
+from tracker.analysis.days import first_day_under
 from tracker.analysis.estimate import ageing, luck
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.record import Record
@@ -94,6 +95,40 @@ def test_retests_fall_inside_their_forecasts(name):
     assert 0.89 < found["holds the next test"] < 0.99 and found["holds the rate"] > 0.85
 
 
+@pytest.mark.parametrize("name", list(calibration.SCHEDULES))
+def test_once_it_has_left_the_exact_beta_a_dying_lot_is_seldom_missed(name):
+    found = calibration.scheduled(*calibration.SCHEDULES[name], lots=150)
+    missed = 1 - found["holds the next test"] - found["misses by the exact Beta"]
+    assert 0.01 < missed < (0.1 if "plateau" in name else 0.06)
+
+
+def test_a_steady_fall_is_evidence_where_the_same_rise_is_not():
+    counts = [(45, 50), (44, 50), (42, 50), (40, 50)]
+    falling, rising = (
+        fit_of([(30 - 10 * place, *count) for place, count in enumerate(each)]).record.agreement
+        for each in (counts, counts[::-1])
+    )
+    # The trend statistic is the root of the number of seeds times their correlation with the day.
+    days = np.arange(4).repeat(50)
+    came_up = np.concatenate([np.arange(50) < successes for successes, _ in counts])
+    assert falling.fall == approx(special.ndtr(np.sqrt(200) * np.corrcoef(days, came_up)[0, 1]))
+    assert (falling.kind.item(), rising.kind.item()) == ("drift", None)
+
+
+def test_two_trays_a_week_apart_are_not_taken_for_a_dying_lot():
+    mean, low, _ = summary(fit_of([(256, 45, 50), (250, 40, 50)]))
+    assert mean > 0.75 and low > 0.4
+
+
+@given(st.floats(0.01, 0.99), st.integers(0, 4000), st.floats(0, 1))
+def test_the_first_day_under_a_level_is_that_of_a_plain_search(level, step_on, step):
+    shares = np.exp(-((np.arange(3654) / 1500) ** 2)) * np.where(np.arange(3654) < step_on, 1, step)
+    found = first_day_under(
+        level, lambda days, _: shares[(days - TODAY).astype(int)], TODAY, TODAY + 3653
+    )
+    assert found == TODAY + next((day for day in range(1, 3653) if shares[day] < level), 3653)
+
+
 @pytest.mark.parametrize("days, is_exact", [(366, True), (367, False)])
 def test_it_is_the_exact_beta_for_a_year_and_then_leaves_it_gently(ledger, days, is_exact):
     ledger.log("oak", "96/100", on="2020-03-01")
@@ -111,6 +146,7 @@ def test_it_is_the_exact_beta_for_a_year_and_then_leaves_it_gently(ledger, days,
         ([(years / 200, counts) for years, counts in DYING], "changes with time", 0, 0.03),
         ([(6, "20/200"), (0, "99/100")], "changes with time", 0.9, 1),
         ([(0.1, "10/50 12/50"), (0, "45/50 47/50")], "changes with time", 0.83, 0.92),
+        ([(0.08, "50/50"), (0, "5/50")], "changes with time", 0.1, 0.25),
         ([(0.7, "18/20"), (0.69, "10/20")], "trays differ", 0.62, 0.68),
         ([(0, "500000000/1000000000 501000000/1000000000")], "trays differ", 0.5004, 0.5006),
     ],
@@ -128,7 +164,8 @@ def test_past_the_newest_test_it_falls_and_widens_as_fast_as_its_storage():
     means = {}
     for storage in ("room", "unknown", "cool", "frozen"):
         mean, low, high = years_on(storage)
-        assert (np.diff(mean) < 0).all() and (np.diff(high - low) > 0).all()
+        has_room = low[:-1] > 0.01  # an interval that reaches down to 0 can widen no further
+        assert (np.diff(mean) < 0).all() and (np.diff(high - low)[has_room] > 0).all()
         means[storage] = mean[-1]
     assert list(means.values()) == sorted(means.values())
     assert means["room"] < 0.7 and means["frozen"] > 0.9

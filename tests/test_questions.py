@@ -295,3 +295,32 @@ def test_a_difference_from_a_lot_known_exactly_has_the_others_interval():
     ends = [vague.posterior.low - 0.5, vague.posterior.high - 0.5]
     assert [pair["low"], pair["high"]] == approx(ends, abs=1e-4)
     assert [-mirrored["high"], -mirrored["low"]] == approx(ends, abs=1e-4)
+
+
+def test_age_does_not_lift_a_rejection(ledger):
+    lot = dated_lot(ledger, "oat", [(3, "77/100")], above=0.85)
+    decision = lot.decide()
+    assert (decision.verdict, decision.reason) == ("reject", "rejected when tested")
+    assert decision.probability > 0.05 and "rejected at its last test" in said(decision)
+    assert "regrow" in said(ledger.due()) and "Regrow" in said(lot.report())
+    # Against a ceiling, a falling rate does come to meet its target.
+    assert lot.decide(below=0.65, storage="room").verdict == "undecided"
+
+
+def test_a_dead_lot_with_no_target_is_among_the_first(ledger):
+    dated_lot(ledger, "dead", [(8, "48/50"), (0, "0/50")])
+    dated_lot(ledger, "plain", [(0, "48/50")])
+    dated_lot(ledger, "sound", [(0, "48/50")], above=0.5)
+    found = [(row["lot"], row["verdict"]) for row in ledger.lots()]
+    assert found == [("dead", None), ("sound", "accept"), ("plain", None)]
+    assert said(ledger.lots()).count("below the seed banks' mark of 82%") == 1
+
+
+def test_a_lot_that_is_overdue_is_not_told_to_wait(ledger):
+    dated_lot(ledger, "valve", [(12, "1/200")], below=0.1)
+    assert "retest, as 10 years have passed" in said(ledger.due())
+
+
+def test_the_receipt_of_an_older_count_gives_the_newest_test(ledger):
+    ledger.log("oat", "46/50", on=ago(0.1))
+    assert f"({ago(0.1)}) at 92% (46/50)" in said(ledger.log("oat", "45/50", on=ago(0.2)))

@@ -80,3 +80,26 @@ def test_what_cannot_be_judged_says_why():
         hundreds(85).tolerance()
     with refused("whole percents"):
         hundreds(85, 83).tolerance(0.925)
+
+
+def test_a_half_is_rounded_up_wherever_it_is_printed():
+    page = said(Lot.from_counts("330/400").tolerance("90%"))
+    assert "Tested at 83%" in page and "The mean is 83%" in page
+
+
+def test_excluding_empty_seeds_leaves_a_test_on_the_table(ledger):
+    ledger.new("rye", above=0.7, exclude="empty")
+    ledger.log("rye", "80/100", rest="empty=4")
+    ledger.log("rye", "90/100", "93/100", "96/100")
+    found = ledger.lot("rye").tolerance("95%")
+    assert (found.percents[0], found.by_table, found.within) == (83, True, False)
+    assert found.label.allowed == 6
+    assert ledger.lot("rye").decide().verdict == ledger.lots().lots[0]["verdict"] == "retest"
+
+
+def test_a_receipt_tells_of_a_failed_test_and_of_a_retest_on_its_date(ledger):
+    sound, uneven = ["90/100"] * 4, ["82/100", "90/100", "93/100", "96/100"]
+    assert "tolerance" not in said(ledger.log("oat", *sound * 2))
+    assert "out of tolerance" in said(ledger.log("rye", *uneven))
+    for page in (ledger.log("rye", *sound), ledger.lot("rye").tolerance()):
+        assert "has 8 replicates" in said(page) and "a later date with `tracker amend" in said(page)

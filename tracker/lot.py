@@ -15,7 +15,7 @@ import numpy as np
 from tracker.analysis import asking
 from tracker.analysis.asking import ViewOptions, confidence_of, rescoped, several
 from tracker.analysis.estimate.one_lot import Estimate
-from tracker.analysis.evidence import Evidence
+from tracker.analysis.evidence import Evidence, counted
 from tracker.analysis.scope import Scope
 from tracker.errors import InputError, option
 from tracker.model import limits, parse
@@ -24,7 +24,6 @@ from tracker.model.columns import table_of
 from tracker.model.events import Settings
 from tracker.model.fold import Fold
 from tracker.model.keywords import with_keywords
-from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
 from tracker.model.state import check_lot_trials
 from tracker.model.table import Table, repeated
@@ -119,7 +118,7 @@ class Lot:
     def _evidence(self) -> Evidence:
         whole = self._whole
         batches = whole.batches.with_columns(lot=np.zeros(len(whole.batches), np.int64))
-        batches = under_terms(batches, [whole.terms])
+        batches = counted(batches, [whole.terms])
         chosen = whole.scope.window(batches)
         return replace(whole, batches=chosen, outside_window=len(batches) - len(chosen))
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tracker.analysis.replay import Route
-from tracker.model.beta import Beta, log_density, quantile
+from tracker.model.beta import log_density, quantile
 from tracker.model.table import Array, Table
 
 
@@ -46,11 +46,6 @@ def densities(alpha: Array, beta: Array, points: int) -> tuple[Array, Array]:
     margin = np.maximum((high - low) * 1e-3, 1e-15)  # a J or a U is infinite at its very ends
     rates = np.linspace(low.clip(margin, 1 - margin), high.clip(margin, 1 - margin), points, axis=1)
     return rates, np.exp(log_density(alpha[:, None], beta[:, None], rates))
-
-
-def density(of: Beta, rates: Array) -> Array:
-    heights: Array = np.exp(log_density(of.alpha, of.beta, rates.clip(1e-300, 1 - 1e-16)))
-    return heights
 
 
 def binned(pmf: Array, most: int) -> Table:

@@ -34,7 +34,7 @@ class Costs:
 @dataclass(frozen=True)
 class Decision(Result):
     verdict: str
-    reason: str | None  # "aged", "prior alone" or "out of tolerance", where one of them rules
+    reason: str | None  # why the verdict is not the one that its probability alone would give
     probability: float
     confidence: float
     estimate: Estimate

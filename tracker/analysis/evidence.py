@@ -1,20 +1,28 @@
 """What a question is asked of: one lot's terms and batches, through the reader's window."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.estimate.record import Record
+from tracker.analysis.replicates import out_of_tolerance
 from tracker.analysis.scope import Scope
 from tracker.model.beta import Beta
+from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
 from tracker.model.table import Array, Table
 from tracker.model.terms import Terms
+
+COUNT_COLUMNS = ("lot", "successes", "trials", "sown", "date")  # all that a verdict needs
+
+
+def counted(batches: Table, terms: Sequence[Terms]) -> Table:
+    """As their lots' terms count them. `sown` keeps the trials from before any were excluded."""
+    return under_terms(batches.with_columns(sown=batches["trials"]), terms)
 
 
 class NewestTest(NamedTuple):
@@ -64,7 +72,7 @@ class Evidence:
 
     @cached_property
     def record(self) -> Record:
-        counts = self.batches.only("lot", "successes", "trials", "date")
+        counts = self.batches.only(*COUNT_COLUMNS)
         return Record(counts.take(~self.scope.is_misdated(counts)), 1)
 
     @cached_property
@@ -90,8 +98,14 @@ class Evidence:
         return NewestTest(newest.date.item(), newest.successes.item(), newest.trials.item())
 
     @property
+    def first_replicates_fail(self) -> bool:
+        """Whether the newest test is of seeds, and its first four at most are out of tolerance."""
+        first = self.record.newest_batches.take(slice(4))
+        return self.terms.counted == "seeds" and bool(out_of_tolerance(first, 1).item())
+
+    @property
     def batches_disagree(self) -> bool:
-        return bool(np.any(self.record.agreement.differ))
+        return bool(self.record.agreement.differ.item())
 
     @property
     def disagreement(self) -> str | None:

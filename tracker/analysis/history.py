@@ -38,7 +38,8 @@ def history(evidence: Evidence) -> History:
     steps = Table.joined(start, evidence.batches)
     shapes = running_shapes(evidence.prior, steps["successes"], steps["trials"])
     steps = steps.with_columns(
-        batch=np.ma.masked_array(steps["batch"], steps["trials"] == 0),  # the prior has no number
+        # The prior has no number. With a None, a million numbers would each become an object.
+        batch=np.ma.masked_array(steps["batch"], steps["trials"] == 0),
         **summaries(*shapes, evidence.scope.level),
     )
     return History(evidence.name, steps, evidence.batches_disagree, open_trays(evidence), evidence)

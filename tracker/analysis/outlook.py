@@ -85,5 +85,5 @@ def _leaning(evidence: Evidence, confidence: float, successes: Array, trials: Ar
     new = Table(lot=np.arange(cases), successes=successes, trials=trials, date=dates)
     old = record.batches.take(np.tile(np.arange(len(record.batches)), cases))
     old = old.with_columns(lot=np.arange(cases).repeat(len(record.batches)))
-    fit = Fit(Record(Table.joined(old, new), cases), [evidence.terms] * cases)
+    fit = Fit(Record(Table.joined(new, old), cases), [evidence.terms] * cases)
     return Judge(fit, targets, confidence).leaning(days)

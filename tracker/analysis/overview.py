@@ -19,7 +19,7 @@ from tracker.result import Result
 
 BY_NEED = ("reject", "retest", "undecided", "untested", "accept", None)
 _LOTS_AT_ONCE = 1000  # enough to keep NumPy busy, and few enough to stay in the processor's cache
-_UNPUBLISHED = ("need", "margin", "against_mark")
+_UNPUBLISHED = ("need", "margin")
 _DUE_COLUMNS = (
     *("lot", "last_test", "mean", "low", "high", "verdict", "due", "reason", "probability"),
     *("basis", "on", "target", "mark", "latest_successes", "latest_trials", "misdated"),
@@ -74,7 +74,7 @@ def work_list(collection: Collection, by: dt.date) -> WorkList:
 
 def _standings(of: Collection) -> Table:
     size = len(of.names)
-    batches = of.scope.window(of.batches.only("lot", "successes", "trials", "date"))
+    batches = of.scope.window(of.batches)
     starts = np.arange(0, size or 1, _LOTS_AT_ONCE)
     edges = np.append(np.searchsorted(batches["lot"], starts), len(batches))
 
@@ -99,6 +99,8 @@ def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: flo
     rates, found, has_target = fit.on(days), judge.verdicts(days), ~np.isnan(targets.rate)
     low, high = rates.interval(scope.level)
     verdict = np.where(has_target, found.verdict, objects([None]))
+    # With no target there is no verdict, but a lot that fails its mark is in just as much need.
+    need = np.where(found.verdict == "reject", found.verdict, verdict)
     successes, trials = (sums(batches[c], batches["lot"], size) for c in ("successes", "trials"))
     alpha, beta = updated(*fit.prior, successes, trials)
     spelled = {target: target and str(target) for target in {each.target for each in terms}}
@@ -127,6 +129,6 @@ def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: flo
         mark=np.where(has_target | (newest.trials > 0), judge.targets.rate, np.nan),
         misdated=sums(is_misdated, batches["lot"], size),
         against_mark=found.verdict,
-        need=np.array([BY_NEED.index(each) for each in verdict], int),
+        need=np.array([BY_NEED.index(each) for each in need], int),
         margin=judge.targets.margin(rates.mean),
     )

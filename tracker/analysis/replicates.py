@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 from scipy import special
 
-from tracker.analysis.estimate.record import Record
 from tracker.model.beta import crossing
-from tracker.model.table import Array
+from tracker.model.table import Array, Table, sums
 
 # For 4 and for 2 replicates of 100 seeds: the lowest mean that gets each range, and that range.
 # Each row ends with the mean from which there is no figure.
@@ -23,6 +22,7 @@ TABLED_REPLICATES, TABLED_SEEDS = tuple(_TABLES), 100
 
 def whole_percent(successes: Array | int, trials: Array | int) -> Array:
     """Halves are rounded up."""
+    successes, trials = np.asarray(successes, np.int64), np.asarray(trials, np.int64)
     return np.asarray((200 * successes + trials) // np.maximum(2 * trials, 1))
 
 
@@ -55,16 +55,19 @@ def _range_of_normals(number: int) -> float:
     return round(crossing(holds_enough, 0, 20), 2)
 
 
-def out_of_tolerance(record: Record) -> Array:
-    """For each lot, whether its newest test is 2 or 4 x 100 and fails the table."""
-    newest, batches = record.tests.newest, record.newest_batches
-    lot, successes = batches["lot"], batches["successes"]
-    highest, lowest = np.zeros(record.lots, np.int64), np.full(record.lots, TABLED_SEEDS)
-    np.maximum.at(highest, lot, successes.astype(np.int64))
-    np.minimum.at(lowest, lot, successes.astype(np.int64))
-    all_hundreds = np.bincount(lot, batches["trials"] != TABLED_SEEDS, record.lots) == 0
-    mean, fails = whole_percent(newest.successes, newest.trials), np.zeros(record.lots, bool)
+def out_of_tolerance(test: Table, lots: int) -> Array:
+    """For each lot, whether its batches in `test` are 2 or 4 x 100 and fail the table.
+
+    The layout is that which was `sown`, even where the terms take some seeds out of the trials.
+    """
+    lot, percents = test["lot"], whole_percent(test["successes"], test["trials"])
+    highest, lowest = np.zeros(lots, np.int64), np.full(lots, 100)
+    np.maximum.at(highest, lot, percents)
+    np.minimum.at(lowest, lot, percents)
+    mean = whole_percent(sums(test["successes"], lot, lots), sums(test["trials"], lot, lots))
+    all_hundreds = sums(test["sown"] != TABLED_SEEDS, lot, lots) == 0
+    fails = np.zeros(lots, bool)
     for replicates in TABLED_REPLICATES:
-        has_layout = all_hundreds & (newest.trials == replicates * TABLED_SEEDS)
+        has_layout = all_hundreds & (np.bincount(lot, minlength=lots) == replicates)
         fails |= has_layout & (highest - lowest > tabled_range(replicates, mean))
     return fails

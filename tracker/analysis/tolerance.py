@@ -48,7 +48,7 @@ class Tolerance(Result):
 
 def tolerance(evidence: Evidence, claimed: int | None) -> Tolerance:
     test = evidence.record.newest_batches
-    successes, trials = test["successes"].astype(np.int64), test["trials"].astype(np.int64)
+    successes, trials = test["successes"], test["trials"]
     if not len(test) or (len(test) == 1 and claimed is None):
         raise InputError(
             "A tolerance is for a test of two or more replicates, and the newest test has "
@@ -56,7 +56,8 @@ def tolerance(evidence: Evidence, claimed: int | None) -> Tolerance:
         )
     percents = replicates.whole_percent(successes, trials)
     mean = replicates.whole_percent(successes.sum(), trials.sum())
-    by_table = len(test) in replicates.TABLED_REPLICATES and all(trials == replicates.TABLED_SEEDS)
+    all_hundreds = all(test["sown"] == replicates.TABLED_SEEDS)
+    by_table = all_hundreds and len(test) in replicates.TABLED_REPLICATES
     if by_table:
         allowed = float(replicates.tabled_range(len(test), mean))
     else:  # the harmonic mean is the size that has the replicates' mean variance
@@ -70,7 +71,7 @@ def tolerance(evidence: Evidence, claimed: int | None) -> Tolerance:
         allowed=None if math.isnan(allowed) else int(allowed),
         within=not spread > allowed,
         by_table=by_table,
-        label=None if claimed is None else _label(claimed, int(mean), int(trials.sum())),
+        label=None if claimed is None else _label(claimed, int(mean), int(test["sown"].sum())),
         evidence=evidence,
     )
 

@@ -8,12 +8,14 @@ import numpy as np
 from scipy import special
 
 from tracker.analysis.curves import spaced
+from tracker.analysis.days import first_day_under, years_after
 from tracker.analysis.decision import judge_of
 from tracker.analysis.estimate.fit import Fit
+from tracker.analysis.estimate.mixture import Mixture
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.estimate.record import Record
 from tracker.analysis.evidence import Evidence
-from tracker.analysis.verdicts import LONGEST_WAIT, first_day, years_after
+from tracker.analysis.verdicts import LONGEST_WAIT
 from tracker.model.table import Array, Table
 from tracker.result import Result
 
@@ -81,7 +83,9 @@ def _ahead(evidence: Evidence, due: dt.date) -> list[Estimate]:
     fit, newest, today = evidence.fit, evidence.record.tests.newest.date, evidence.days
     horizon = years_after(today, LONGEST_WAIT)
     if fit.ages.all():
-        horizon = first_day(lambda days, _: fit.on(days).mean < _AS_GOOD_AS_DEAD, newest, horizon)
+        horizon = first_day_under(
+            _AS_GOOD_AS_DEAD, lambda day, _: fit.on(day).mean, newest, horizon
+        )
     length = (np.maximum(horizon, today) - newest).astype(int).item()
     shares = np.linspace(0, 1, _POINTS_AHEAD + 1) ** 1.5  # closer together where it bends most
     days = np.union1d(newest + (length * shares).astype(int), [*today, np.datetime64(due)])
@@ -93,17 +97,19 @@ def _half_on(evidence: Evidence, past: list[Estimate]) -> HalfOn | None:
     half, tail = np.array([0.5]), (1 - evidence.scope.level) / 2
     furthest = years_after(newest, _FURTHEST)
 
-    def passes(rates: list[float], is_under: Callable[[Array], Array]) -> dt.date | None:
+    def passes(
+        rates: list[float], level: float, share: Callable[[Mixture], Array]
+    ) -> dt.date | None:
         if rates[-1] < 0.5:
             return _passed([each.on for each in past], rates)
-        day = first_day(lambda days, _: is_under(days), newest, furthest)
+        day = first_day_under(level, lambda days, _: share(fit.on(days)), newest, furthest)
         return day.item() if day < furthest else None
 
-    date = passes([each.mean for each in past], lambda days: fit.on(days).mean < 0.5)
+    date = passes([each.mean for each in past], 0.5, lambda rate: rate.mean)
     if date is None:
         return None
-    low = passes([each.low for each in past], lambda days: fit.on(days).cdf(half) > tail)
-    high = passes([each.high for each in past], lambda days: fit.on(days).sf(half) < tail)
+    low = passes([each.low for each in past], 1 - tail, lambda rate: rate.sf(half))
+    high = passes([each.high for each in past], tail, lambda rate: rate.sf(half))
     return HalfOn(date, min(low or past[0].on, date), high and max(high, date))
 
 

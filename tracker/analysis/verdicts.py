@@ -1,23 +1,25 @@
 """Is a lot good enough, and until when? One rule, for one lot or a hundred thousand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from tracker.analysis.days import first_day_under, years_after
 from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, Fit
 from tracker.analysis.estimate.mixture import Mixture
 from tracker.analysis.replicates import out_of_tolerance
 from tracker.model.table import Array, objects
-from tracker.model.terms import Target, verdict_chances
+from tracker.model.terms import Target, least_to_accept, verdict_chances
 
 MARK_SHARE = 0.85  # with no target, seed banks act when a lot falls to this share of its first test
 LONGEST_WAIT = 10  # years, within which they retest in any case
 
 # Why a verdict is not the one that its probability alone would give.
 AGED, PRIOR_ALONE, OUT_OF_TOLERANCE = "aged", "prior alone", "out of tolerance"
+REJECTED_WHEN_TESTED = "rejected when tested"
 
 
 class Targets(NamedTuple):
@@ -92,24 +94,30 @@ class Judge:
 
     @cached_property
     def _out_of_tolerance(self) -> Array:
-        fails: Array = out_of_tolerance(self.fit.record) & self.fit.is_seed
+        fit = self.fit
+        fails: Array = out_of_tolerance(fit.record.newest_batches, fit.lots) & fit.is_seed
         return fails
 
     @cached_property
-    def _accepted_when_tested(self) -> Array:
+    def _when_tested(self) -> Leaning:
+        """On the day of the newest test. A lot with no dates is neither accepted nor rejected."""
         newest = self.fit.record.tests.newest.date
         is_dated = ~np.isnat(newest)
-        accepted: Array = self.leaning(newest, is_dated).accepts & is_dated
-        return accepted & ~self._out_of_tolerance
+        then = self.leaning(newest, is_dated)
+        accepts = then.accepts & is_dated & ~self._out_of_tolerance
+        return then._replace(accepts=accepts, rejects=then.rejects & is_dated)
 
     def verdicts(self, days: Array) -> Verdicts:
-        now = self.leaning(days)
+        now, then = self.leaning(days), self._when_tested
+        # Time widens the estimate at both ends, but it only ever lowers the rate.
+        stays_rejected = then.rejects & self.targets.is_above
         rules = [  # the first that holds gives the verdict and the reason
             (self.fit.record.tests.total.trials == 0, "untested", None),
-            (self._out_of_tolerance & ~now.rejects, "retest", OUT_OF_TOLERANCE),
+            (self._out_of_tolerance & ~(now.rejects | stays_rejected), "retest", OUT_OF_TOLERANCE),
             (now.accepts, "accept", None),
-            (self._accepted_when_tested, "retest", AGED),
+            (then.accepts, "retest", AGED),
             (now.rejects, "reject", None),
+            (stays_rejected, "reject", REJECTED_WHEN_TESTED),
             (now.by_prior_alone, "undecided", PRIOR_ALONE),
             (np.True_, "undecided", None),
         ]
@@ -120,25 +128,6 @@ class Judge:
     def due(self) -> Array:
         """The first day on which each lot is not accepted."""
         newest = self.fit.record.tests.newest.date
-        latest = np.where(self._accepted_when_tested, years_after(newest, LONGEST_WAIT), newest)
-        return first_day(lambda days, lots: ~self.leaning(days, lots).accepts, newest, latest)
-
-
-def years_after(days: Array, years: int) -> Array:
-    months = days.astype("M8[M]")
-    later: Array = (months + np.timedelta64(12 * years, "M")).astype("M8[D]") + (days - months)
-    return later
-
-
-def first_day(has_come: Callable[[Array, Array], Array], after: Array, latest: Array) -> Array:
-    """For each lot, the first day past `after` on which something has come about, or `latest`.
-
-    `has_come` is given a day for each lot, and marks for the lots whose answer is still wanted.
-    """
-    one_day = np.timedelta64(1, "D")
-    days = latest - one_day  # tried first, since for many lots it never comes
-    while (wanted := latest - after > one_day).any():
-        come = has_come(days, wanted)
-        after, latest = np.where(wanted & ~come, days, after), np.where(wanted & come, days, latest)
-        days = after + (latest - after) // 2
-    return latest
+        latest = np.where(self._when_tested.accepts, years_after(newest, LONGEST_WAIT), newest)
+        least = least_to_accept(self.confidence)
+        return first_day_under(least, lambda *asked: self.leaning(*asked).chance, newest, latest)

@@ -10,7 +10,7 @@ import numpy as np
 
 from tracker.analysis.asking import ViewOptions, confidence_of, rescoped
 from tracker.analysis.event_log import EventLog
-from tracker.analysis.evidence import Evidence
+from tracker.analysis.evidence import COUNT_COLUMNS, Evidence, counted
 from tracker.analysis.scope import Scope
 from tracker.errors import LedgerError, Options, call
 from tracker.ledger.lookup import (
@@ -25,7 +25,6 @@ from tracker.ledger.lookup import (
 from tracker.lot import Lot, compared, viewed, viewed_with_rivals
 from tracker.model import names, parse
 from tracker.model.fold import Fold
-from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
 from tracker.model.table import Table, lookup
 from tracker.model.terms import DEFAULT
@@ -149,12 +148,12 @@ class LedgerReader:
             batches = batches.take(np.isin(batches["lot"], numbers))
             return batches.with_columns(lot=lookup(np.array(numbers), batches["lot"]))
 
-        finished = under_terms(by_place(fold.finished), terms)
+        finished = counted(by_place(fold.finished), terms)
         return Collection(
             ledger=self.location,
             names=[titles[number] for number in numbers],
             terms=terms,
-            batches=finished.only("lot", "successes", "trials", "date").sorted_by("lot"),
+            batches=finished.only(*COUNT_COLUMNS).sorted_by("lot"),
             open_trays=by_place(fold.open_trays),
             scope=scope,
             confidence=sure,

@@ -37,11 +37,14 @@ class Target(NamedTuple):
         return Target("below" if self.side == "above" else "above", self.rate)
 
 
+def least_to_accept(confidence: float) -> float:
+    return confidence - min(ROUNDING, (1 - confidence) / 1000)
+
+
 def verdict_chances(chance: Any, confidence: float) -> tuple[Any, Any]:
     """Whether the chance of meeting a target accepts the lot, and whether it rejects it."""
-    slack = min(ROUNDING, (1 - confidence) / 1000)
-    accepts = chance >= confidence - slack
-    return accepts, (chance <= 1 - confidence + slack) & (chance < confidence - slack)
+    least = least_to_accept(confidence)
+    return chance >= least, (chance <= 1 - least) & (chance < least)
 
 
 class TermOptions(TypedDict, total=False):

@@ -67,7 +67,9 @@ def seen(successes: int, trials: int) -> str:
         return ""
     gap = min(successes, trials - successes) / trials
     decimals = 0 if not 0 < gap < 0.01 else -1 - math.floor(math.log10(gap))
-    return f"{successes / trials:.{decimals}%}"
+    # Halves are rounded up, as the seed-testing rules have it. A float would send them either way.
+    steps = (200 * 10**decimals * int(successes) + int(trials)) // (2 * int(trials))
+    return f"{steps / 10**decimals:.{decimals}f}%"
 
 
 def amount(value: float) -> str:

@@ -22,7 +22,10 @@ _PACE_CHANCES = {
 # this much more weight.
 _CHANCE_IF_SUSPECTED = {"room": 0.3, "cool": 0.05, "frozen": 0.02, "unknown": 0.3, "none": 0}
 VISIBLE_FALL, WHOLE_FALL = 0.25, 16  # in log-odds
-PACE_DOUBT = 0.45  # a pace's sd as a share of it, so that each covers the gap to its neighbours
+PACE_DOUBT = 0.35  # a pace's sd as a share of it, so that each covers the gap to its neighbours
+# Seed holds up for a time and then goes quickly. So at each test a pace grows by this share of the
+# log-odds lost since the last, counted up to 1.
+QUICKENING = 0.35
 # Variances, in log-odds, by which an ageing lot strays from its straight line.
 STRAY_BETWEEN_TESTS = 0.1  # tests made years apart differ by more than their trays do
 STRAY_A_YEAR = 0.003
@@ -58,15 +61,24 @@ class Belief(NamedTuple):
     unbroken: Array  # the probability that the rate has never jumped
 
     @classmethod
-    def at_first(cls, alpha: Array, beta: Array, luck: Array, chance: Array) -> "Belief":
+    def at_first(
+        cls, alpha: Array, beta: Array, luck: Array, pace: Array, chance: Array
+    ) -> "Belief":
         """Before any test. The axes are those of `chance`: luck, pace and lot."""
-        lot, pace = np.arange(len(alpha)), PACES[:, None]
+        lot = np.arange(len(alpha))
         log_weight = np.log(np.maximum(chance, 1e-300)) - 1e30 * (chance == 0)
         columns = (lot, log_weight, luck, *_log_odds(alpha, beta), pace, (PACE_DOUBT * pace) ** 2)
         return cls(*np.broadcast_arrays(*columns, np.zeros(1), np.ones(1)))
 
     def take(self, which: Any) -> "Belief":
         return Belief(*(column[..., which] for column in self))
+
+    def averaged(self, weight: Array) -> "Belief":
+        """One level of luck, with the mean and variance of them all under these weights."""
+        share = weight / np.maximum(weight.sum(axis=0), 1e-300)
+        mean = Belief(*((share * column).sum(axis=0, keepdims=True) for column in self))
+        spread = (share * (self.log_odds - mean.log_odds) ** 2).sum(axis=0)
+        return mean._replace(lot=self.lot[:1], variance=mean.variance + spread)
 
     def shapes(self) -> tuple[Array, Array]:
         odds = np.exp(self.log_odds)
@@ -89,7 +101,16 @@ class Belief(NamedTuple):
         before = self.aged(years)
         jump = JUMP_CHANCE * np.minimum(years, 1)
         carried_on = before._updated(test, np.log1p(-jump))
-        return carried_on._or_afresh(before, test, np.log(np.maximum(jump, 1e-300)), jump > 0)
+        either = carried_on._or_afresh(before, test, np.log(np.maximum(jump, 1e-300)), jump > 0)
+        return either._quickened(years)
+
+    def _quickened(self, years: Array) -> "Belief":
+        growth = 1 + QUICKENING * np.minimum(self.pace * years, 1)
+        return self._replace(
+            pace=self.pace * growth,
+            pace_variance=self.pace_variance * growth**2,
+            covariance=self.covariance * growth,
+        )
 
     def _updated(self, test: Worth, log_prior: Array) -> "Belief":
         alpha, beta = self.shapes()

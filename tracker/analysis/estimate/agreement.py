@@ -8,9 +8,9 @@ from scipy import special
 from tracker.analysis.estimate.tests import Tests
 from tracker.model.table import Array, Table, objects
 
-# How often each of the three checks may raise a false alarm.
-SPREAD_ALARMS, OUTLIER_ALARMS, DRIFT_ALARMS = 0.15, 0.005, 0.05
-FEW_TRAYS = 5  # a few trays can hide much luck; past these, the spread's alarms grow rarer
+# How often each of the four checks may raise a false alarm.
+SPREAD_ALARMS, OUTLIER_ALARMS, DRIFT_ALARMS, FALL_ALARMS = 0.15, 0.005, 0.05, 0.08
+FEW = 5  # a few trays or tests can hide much; past these, alarms of spread or fall grow rarer
 
 
 class Agreement(NamedTuple):
@@ -18,11 +18,13 @@ class Agreement(NamedTuple):
 
     differ: Array
     drift: Array  # a p-value
+    fall: Array  # another
     correlation: Array  # of two seeds in one tray, if the luck of trays explained all the spread
 
     @property
     def kind(self) -> Array:
-        kinds = np.select([self.drift < DRIFT_ALARMS, self.differ], [0, 1], 2)
+        drifts = (self.drift < DRIFT_ALARMS) | (self.fall < FALL_ALARMS)
+        kinds = np.select([drifts, self.differ], [0, 1], 2)
         found: Array = objects(["drift", "spread", None])[kinds]
         return found
 
@@ -59,17 +61,18 @@ def agreement(batches: Table, tests: Tests) -> Agreement:
     freedom, seeds = np.maximum(trays - 1, 1), np.maximum(tests.total.trials, 1)
     spread = np.minimum(pearson, over_trays(misfit.deviance)) * (seeds - 1) / seeds
     too_spread = (trays > 1) & (
-        special.chdtrc(freedom, spread) < SPREAD_ALARMS / np.maximum(trays / FEW_TRAYS, 1)
+        special.chdtrc(freedom, spread) < SPREAD_ALARMS / np.maximum(trays / FEW, 1)
     )
 
     # One odd batch can hide among many sound ones, so the worst is also judged alone.
     worst = _largest(np.minimum(*misfit), lot, tests.lots)
     has_outlier = special.chdtrc(1, worst) * np.bincount(lot, None, tests.lots) < OUTLIER_ALARMS
 
-    drift = _drift(tests)
-    differ = (too_spread | has_outlier | (drift < DRIFT_ALARMS)) & (tests.total.trials > 0)
+    drift, fall = _drift(tests), _fall(tests)
+    changes = (drift < DRIFT_ALARMS) | (fall < FALL_ALARMS)
+    differ = (too_spread | has_outlier | changes) & (tests.total.trials > 0)
     pairs = np.maximum(over_trays(trials - 1) * freedom / (freedom + 1), 1)
-    return Agreement(differ, drift, np.maximum(pearson - freedom, freedom / 2) / pairs)
+    return Agreement(differ, drift, fall, np.maximum(pearson - freedom, freedom / 2) / pairs)
 
 
 def _drift(tests: Tests) -> Array:
@@ -86,6 +89,21 @@ def _drift(tests: Tests) -> Array:
     cuts = np.maximum(np.bincount(lot, None, tests.lots), 1)
     chances = np.minimum(cuts, 1 + 5 * np.log(cuts))
     p_value: Array = special.chdtrc(1, largest) * chances
+    return p_value
+
+
+def _fall(tests: Tests) -> Array:
+    """A one-sided p-value for the slope of the rate against the date (Cochran and Armitage)."""
+
+    def over_tests(column: Array) -> Array:
+        return np.bincount(tests.lot, column, tests.lots)
+
+    years, rate = tests.years_since_first, tests.total.rate
+    middle = over_tests(tests.trials * years) / np.maximum(tests.total.trials, 1)
+    offset = years - middle[tests.lot]
+    variance = rate * (1 - rate) * over_tests(tests.trials * offset**2)
+    score = over_tests(tests.successes * offset) / np.sqrt(np.where(variance > 0, variance, np.inf))
+    p_value: Array = special.ndtr(score) * np.maximum(tests.per_lot / FEW, 1)
     return p_value
 
 

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
-from tracker.analysis.estimate.ageing import VISIBLE_FALL, Belief, pace_chances
+from tracker.analysis.estimate.ageing import PACES, VISIBLE_FALL, Belief, pace_chances
 from tracker.analysis.estimate.luck import NO_LUCK, Worth
 from tracker.analysis.estimate.mixture import Mixture
-from tracker.analysis.estimate.record import Record, in_years
+from tracker.analysis.estimate.record import Record
+from tracker.analysis.estimate.tests import in_years
 from tracker.model.beta import updated
 from tracker.model.table import Array, objects
 from tracker.model.terms import Terms
 
 ONE_RATE, TRAYS_DIFFER, CHANGES_WITH_TIME = "one rate", "trays differ", "changes with time"
 A_YEAR = np.timedelta64(366, "D")
-_NEGLIGIBLE = 2e-4  # a hypothesis of less weight than this is dropped after the newest test
+# Weights. After the newest test a slight hypothesis is merged, and a negligible one dropped.
+_SLIGHT, _NEGLIGIBLE = 0.06, 2e-4
 
 
 class Fit:
@@ -80,14 +83,22 @@ class Fit:
         record = self.record
         levels, luck_chances = record.levels_of_luck
         paces = pace_chances(self._storage, record.suspicion, record.years_tested)
-        belief = Belief.at_first(*self.prior, levels[:, None], luck_chances[:, None] * paces)
+        tried = paces.any(axis=1)
+        chances = luck_chances[:, None] * paces[tried]
+        belief = Belief.at_first(*self.prior, levels[:, None], PACES[tried, None], chances)
         return belief.take(record.tests.per_lot > 0)
 
 
 def _likely(belief: Belief) -> Belief:
-    """The hypotheses that matter, in one row, with weights that add up to 1 for each lot."""
-    weight = np.exp(belief.log_weight - belief.log_weight.max(axis=(0, 1)))
-    kept = weight > _NEGLIGIBLE * weight.sum(axis=(0, 1))
+    """The hypotheses that matter, in one row, with weights that add up to 1 for each lot.
+
+    Every later answer costs time for each, so at each pace the slight levels of luck become one.
+    """
+    weight = special.softmax(belief.log_weight, axis=(0, 1))
+    slight = weight * (weight < _SLIGHT)
+    every = Belief(*map(np.vstack, zip(belief, belief.averaged(slight), strict=True)))
+    weight = np.vstack([weight - slight, slight.sum(axis=0, keepdims=True)])
+    kept = weight > _NEGLIGIBLE
     weight /= weight.sum(axis=(0, 1), where=kept)
-    flat = Belief(*(column[kept] for column in belief))
+    flat = Belief(*(column[kept] for column in every))
     return flat._replace(log_weight=np.log(weight[kept]))

@@ -10,6 +10,7 @@ from tracker.analysis.estimate.tests import Tests
 from tracker.model.table import Array
 
 NO_LUCK = 1e-30  # in place of 0, which would need formulas of its own
+A_SEASON = 0.5  # years; over longer than this, time may be why trays differ
 # Priors on luck: the chance of none, and its usual size otherwise. A lone test that nothing
 # contradicts is mostly taken at its word, so that it leaves the exact Beta gently as it ages.
 _IF_UNLIKE, _IF_RETESTED, _IF_LONE = (0.1, 0.045), (0.2, 0.025), (0.8, 0.03)
@@ -35,7 +36,7 @@ def levels_of_luck(found: Agreement, tests: Tests, years: Array) -> tuple[Array,
     So few levels would fit many trays badly, so one is put at the spread that the lot shows.
     """
     rate = rough_rate(tests.total.successes, tests.total.trials)
-    is_unlike = found.differ & (years < 0.5)  # over longer, time may be why they differ
+    is_unlike = found.differ & (years < A_SEASON)
     case = np.select([is_unlike, tests.per_lot > 1], [0, 1], 2)
     no_luck, usual = np.array([_IF_UNLIKE, _IF_RETESTED, _IF_LONE])[case].T
     usual = usual * np.minimum(10 * rate * (1 - rate), 1)  # a rare outcome has less room

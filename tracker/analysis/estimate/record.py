@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.analysis.estimate import luck
-from tracker.analysis.estimate.agreement import agreement
-from tracker.analysis.estimate.tests import Tests
+from tracker.analysis.estimate.agreement import FALL_ALARMS, agreement
+from tracker.analysis.estimate.tests import Tests, in_years
 from tracker.model.table import Array, Groups, Table, previous
 
 _TESTS_KEPT_APART = 12  # older ones are taken together, in stretches that grow with age
 _STRETCH_GROWTH = 1.25
-_PLAIN_DRIFT = 0.002  # a p-value
+# For so many tests: the p-value at which a fall is plain, and the suspicion that it then raises.
+_IF_SEVERAL, _IF_TWO = (0.01, 1), (1e-5, 0.3)
 
 
 class Steps(NamedTuple):
@@ -45,12 +46,14 @@ class Record:
     def suspicion(self) -> Array:
         """From 0 to 1: how far the tests suggest a quick fall.
 
-        Over a few weeks, two or three unlike trays are more often luck than a dying lot.
+        Over a few weeks unlike trays are more often luck than a dying lot, so there the fall
+        must be plain.
         """
-        over_months = self.agreement.differ & (self.years_tested > 0.5)
-        drift = np.minimum(_PLAIN_DRIFT / np.maximum(self.agreement.drift, 1e-300), 1) ** 2
-        over_weeks = self.agreement.differ * drift * np.where(self.tests.per_lot > 2, 1, 0.03)
-        suspicion: Array = np.maximum(over_months, over_weeks)
+        found, seasons = self.agreement, self.years_tested / luck.A_SEASON
+        plain, most = np.where(self.tests.per_lot[:, None] > 2, _IF_SEVERAL, _IF_TWO).T
+        plainness = most * (plain / np.maximum(found.fall, plain)) ** 2
+        if_falling = np.maximum(np.minimum(seasons, 1) ** 2, plainness) * (found.fall < FALL_ALARMS)
+        suspicion: Array = np.maximum(found.differ & (seasons > 1), if_falling)
         return suspicion
 
     @cached_property
@@ -65,8 +68,7 @@ class Record:
         age = np.emath.logn(_STRETCH_GROWTH, np.maximum(newer / _TESTS_KEPT_APART, 1))
         stretches = Groups(tests.lot, np.minimum(newer, _TESTS_KEPT_APART), age.astype(int))
         lot, trials = tests.lot[stretches.is_first], stretches.sum(tests.trials)
-        since_first = in_years(tests.date - tests.total.date[tests.lot])
-        when = np.bincount(stretches.number, since_first * tests.trials) / trials
+        when = np.bincount(stretches.number, tests.years_since_first * tests.trials) / trials
         by_lot = Groups(lot)
         years = np.where(by_lot.is_first, 0, when - previous(when))
 
@@ -79,12 +81,6 @@ class Record:
         )
         summed = [[np.bincount(step, alike * column) for column in each] for each in trays]
         return Steps(by_lot, years, luck.Worth(*np.stack(summed, axis=1)))
-
-
-def in_years(days: Array) -> Array:
-    """Where a date is missing, no time passes."""
-    years: Array = np.fmax(days / np.timedelta64(1, "D"), 0) / 365.25
-    return years
 
 
 def _tally(step: Array, batches: Table) -> tuple[Array, Array, Array, Array]:

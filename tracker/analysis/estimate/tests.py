@@ -49,6 +49,10 @@ class Tests:
         return LotCounts(earliest, successes, trials)
 
     @cached_property
+    def years_since_first(self) -> Array:
+        return in_years(self.date - self.total.date[self.lot])
+
+    @cached_property
     def first(self) -> "LotCounts":
         return self._one_for_each_lot(self.by_lot.is_first)
 
@@ -75,3 +79,9 @@ class LotCounts:
     def rate(self) -> Array:
         rates: Array = self.successes / np.where(self.trials > 0, self.trials, np.nan)
         return rates
+
+
+def in_years(days: Array) -> Array:
+    """Where a date is missing, no time passes."""
+    years: Array = np.fmax(days / np.timedelta64(1, "D"), 0) / 365.25
+    return years

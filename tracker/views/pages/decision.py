@@ -4,7 +4,7 @@ import datetime as dt
 
 from tracker.analysis.decision import Decision
 from tracker.analysis.evidence import Evidence
-from tracker.analysis.verdicts import AGED, OUT_OF_TOLERANCE, PRIOR_ALONE
+from tracker.analysis.verdicts import AGED, OUT_OF_TOLERANCE, PRIOR_ALONE, REJECTED_WHEN_TESTED
 from tracker.views.blocks import Line, Page, listing
 from tracker.views.formatting import amount, chance
 from tracker.views.pages import phrases
@@ -43,6 +43,8 @@ def verdict_sentence(decision: Decision) -> str:
         "undecided": f"The {found}: short of {sure:.10g} to accept, over {1 - sure:.10g} to reject",
         "untested": f"Under the prior alone, the {found}",
         AGED: f"It was accepted at its last test, but now the {found}, short of {sure:.10g}",
+        REJECTED_WHEN_TESTED: f"It was rejected at its last test. The {found} now, but only "
+        "because an old test is less sure: age does not raise the rate",
         PRIOR_ALONE: f"The {found}, but the observed rate is on the other side of the target, "
         "and a prior alone gives no verdict",
         OUT_OF_TOLERANCE: "The replicates of the newest test differ by more than 7 CFR 201.55 "

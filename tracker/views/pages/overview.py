@@ -3,7 +3,14 @@
 from collections import Counter
 
 from tracker.analysis.overview import BY_NEED, Collection, Overview, WorkList
-from tracker.analysis.verdicts import AGED, MARK_SHARE, OUT_OF_TOLERANCE, PRIOR_ALONE
+from tracker.analysis.verdicts import (
+    AGED,
+    LONGEST_WAIT,
+    MARK_SHARE,
+    OUT_OF_TOLERANCE,
+    PRIOR_ALONE,
+    REJECTED_WHEN_TESTED,
+)
 from tracker.errors import plural
 from tracker.model.table import Row
 from tracker.views import formatting
@@ -17,6 +24,7 @@ _TO_DO = {
     "undecided": "retest with more",
     "accept": "retest when due",
     AGED: "retest",
+    REJECTED_WHEN_TESTED: "regrow or replace",
     PRIOR_ALONE: "retest with more",
     OUT_OF_TOLERANCE: "repeat the test, whose replicates were out of tolerance",
 }
@@ -36,7 +44,7 @@ def overview(result: Overview) -> Page:
             str(row["due"] or ""),
         ]
         still_open = row["open_trays"] and f"{plural(row['open_trays'], 'tray')} still open"
-        return Line(cells, remark=still_open or None)
+        return Line(cells, remark="; ".join(filter(None, (against_mark(row), still_open))))
 
     lots, collection = result.lots, result.collection
     yield Title(f"{plural(len(lots), 'lot')} in {collection.ledger}")
@@ -52,6 +60,13 @@ def overview(result: Overview) -> Page:
         allowed = "they are pooled, as asked" if collection.scope.pooled else "it is allowed for"
         yield f"! The batches give evidence of differing, and {allowed}."
     yield from _misdated(lots["lot"][lots["misdated"] > 0].tolist())
+
+
+def against_mark(row: Row) -> str:
+    """Why a lot with no target stands among those in need."""
+    if row["verdict"] or row["against_mark"] != "reject":
+        return ""
+    return f"below the seed banks' mark of {formatting.round_percent(row['mark'])}"
 
 
 def tally(result: Overview | WorkList) -> str:
@@ -96,6 +111,8 @@ def why_due(row: Row, collection: Collection) -> str:
 
 
 def to_do(row: Row) -> str:
+    if row["verdict"] == "accept" and row["due"] and row["due"] <= row["on"]:
+        return f"retest, as {LONGEST_WAIT} years have passed"
     return _TO_DO[row["reason"] or row["verdict"]]
 
 

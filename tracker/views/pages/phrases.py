@@ -126,6 +126,22 @@ def notices(evidence: Evidence) -> Page:
     if evidence.scope.pooled and evidence.batches_disagree:
         yield "The batches give evidence of differing, and are pooled all the same, as asked."
     yield from misdated(evidence)
+    yield from merged_retest(evidence)
+
+
+def merged_retest(evidence: Evidence) -> Page:
+    replicates = len(evidence.record.newest_batches)
+    if replicates > 4 and evidence.first_replicates_fail:
+        lot, date = evidence.name, evidence.newest.date
+        if lot and date:
+            fix = "give each of them a later date with `tracker amend LOT BATCH --on DATE`"
+        else:
+            fix = "judge them without the first four"
+        yield (
+            f"The newest test has {replicates:,} replicates, since all the batches "
+            f"{f'of {date}' if date else 'with no date'} are one test. Its first four are out of "
+            f"tolerance. If the others are the retest, {fix}."
+        )
 
 
 def misdated(evidence: Evidence) -> Page:
@@ -154,8 +170,16 @@ def standing(lot: Description) -> Page:
     if evidence.estimate_is_the_fold:
         name = "Posterior" if lot.batches else "Still the prior,"
         yield f"{name} {lot.posterior.shapes}: {summary(lot.posterior, evidence.scope.level)}."
+        if evidence.newest.date and evidence.batches[-1]["date"] != evidence.newest.date:
+            yield f"{newest_test(evidence)}."
+        yield from merged_retest(evidence)
     else:
         yield from lead(evidence)
+    if evidence.first_replicates_fail and len(evidence.record.newest_batches) <= 4:
+        yield (
+            "The replicates of the newest test are out of tolerance, as `tracker tolerance` shows. "
+            "If that is all of them, repeat the test, and log it under a later date."
+        )
     if target:
         yield probability(target, lot.estimate.chance(target))
 

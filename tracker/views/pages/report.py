@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, ONE_RATE, TRAYS_DIFFER
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.report import Report
-from tracker.analysis.verdicts import AGED, MARK_SHARE, OUT_OF_TOLERANCE, PRIOR_ALONE
+from tracker.analysis.verdicts import (
+    AGED,
+    MARK_SHARE,
+    OUT_OF_TOLERANCE,
+    PRIOR_ALONE,
+    REJECTED_WHEN_TESTED,
+)
 from tracker.views import formatting
 from tracker.views.blocks import Page, Title
 from tracker.views.formatting import percent
@@ -19,6 +25,7 @@ _HEADLINES = {
     "undecided": "Undecided: the counts do not settle it",
     "untested": "Untested: nothing has been counted",
     AGED: "Retest: its last test is too old",
+    REJECTED_WHEN_TESTED: "Reject: it missed its target when it was last tested",
     PRIOR_ALONE: "Undecided: there are too few counts",
     OUT_OF_TOLERANCE: "Retest: its replicates disagree",
 }
@@ -106,6 +113,8 @@ def _why(report: Report) -> str:
         "undecided": f"{chance}, and {needed}.",
         "untested": "",
         AGED: f"It passed when it was last tested, but seed ages. {chance} now, and {needed}.",
+        REJECTED_WHEN_TESTED: f"{chance}, but only because an old test is less sure: age does "
+        "not raise the rate.",
         PRIOR_ALONE: f"{chance}, but that rests on the starting assumption: the counts themselves "
         "lie on the other side of the target.",
         OUT_OF_TOLERANCE: "The trays of the newest test differ by more than the seed-testing rules "

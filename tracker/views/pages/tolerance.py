@@ -21,6 +21,7 @@ def tolerance(result: Tolerance) -> Page:
     )
     yield ""
     yield from _between_replicates(result)
+    yield from phrases.merged_retest(evidence)
     if result.label:
         yield _against(result.label, result.mean)
     yield "These are the US Federal Seed Act's tolerances, and not ISTA's."
@@ -35,7 +36,7 @@ def _between_replicates(result: Tolerance) -> Page:
     elif result.within:
         yield f"Within tolerance: {rule} allows {plural(result.allowed, 'point')}."
     else:
-        repeat = " Repeat the test." if result.by_table else ""
+        repeat = " Repeat the test, and log it under a later date." if result.by_table else ""
         yield f"Out of tolerance: {rule} allows {plural(result.allowed, 'point')}.{repeat}"
     if not result.by_table and result.replicates > 1:
         yield "Its table is only for 2 or 4 replicates of 100, so this does not change the verdict."

@@ -8,13 +8,12 @@ from tracker.analysis.comparison import Comparison
 from tracker.views import formatting
 from tracker.views.pages import phrases
 from tracker.views.pages.comparison import pair_sentences
-from tracker.views.pictures.forest import forest
+from tracker.views.pictures.forest import forest, shared_target
 from tracker.views.pictures.style import BLUE, Panel
 
 
 def comparison(result: Comparison) -> list[Panel]:
-    scope, (first, *others) = result.evidence[0].scope, {e.terms.target for e in result.evidence}
-    shared = None if others else first
+    scope, shared = result.evidence[0].scope, shared_target(lot.terms for lot in result.evidence)
     rows = []
     for lot, evidence in zip(result.lots, result.evidence, strict=True):
         date, successes, trials = evidence.newest
@@ -28,7 +27,7 @@ def comparison(result: Comparison) -> list[Panel]:
     ]
     notes += map(str, phrases.window(scope))
     notes += pair_sentences(result) if len(result.pairs) == 1 else []
-    notes += ["A black tick is a lot's target."] if others else []
+    notes += ["A black tick is a lot's target."] if any(row["mark"] for row in rows) else []
     drawn = forest(rows, {"color": alt.value(BLUE)}, scope.level, shared, *notes)
     names = [lot["lot"] for lot in result.lots]
     named = names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"]

@@ -3,7 +3,6 @@
 import altair as alt
 import numpy as np
 
-from tracker.analysis.curves import density
 from tracker.analysis.description import Description, Summary
 from tracker.model.beta import Beta
 from tracker.views import formatting
@@ -47,7 +46,7 @@ def _shaded(shown: Description) -> tuple[Chart, str]:
         )
     rates, heights = outline(evidence.posterior)
     inside = np.unique(rates.clip(*ends).clip(rates[0], rates[-1]))
-    tops = density(evidence.posterior, inside).clip(max=heights.max())
+    tops = evidence.posterior.pdf(inside).clip(max=heights.max())
     points = data({"rate": x, "height": y} for x, y in zip(inside, tops, strict=True))
     area = points.mark_area(color=BLUE, opacity=0.2)
     return area.encode(x="rate:Q", y=alt.Y("height:Q", stack=None)), f"Shaded: {meaning}."

@@ -1,11 +1,11 @@
 """Intervals in rows, each under its label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import altair as alt
 
 from tracker.model.table import Row
-from tracker.model.terms import Target
+from tracker.model.terms import Target, Terms
 from tracker.views.formatting import percent
 from tracker.views.pictures.style import (
     INK,
@@ -17,6 +17,12 @@ from tracker.views.pictures.style import (
     target_rule,
     wrapped,
 )
+
+
+def shared_target(terms: Iterable[Terms]) -> Target | None:
+    """The one target of all the lots, which is then drawn as a rule and not as a tick for each."""
+    first, *others = {each.target for each in terms}
+    return None if others else first
 
 
 def forest(

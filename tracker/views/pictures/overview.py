@@ -6,9 +6,9 @@ from tracker.analysis.overview import BY_NEED, Overview, WorkList
 from tracker.errors import InputError, call
 from tracker.model.table import Row
 from tracker.views import formatting
-from tracker.views.pages.overview import how_they_are_seen
+from tracker.views.pages.overview import against_mark, how_they_are_seen
 from tracker.views.pictures import style
-from tracker.views.pictures.forest import forest
+from tracker.views.pictures.forest import forest, shared_target
 from tracker.views.pictures.style import BLUE, GREEN, GREY, ORANGE, RED, Panel, data, panel
 
 _MOST_LOTS = 25
@@ -30,8 +30,7 @@ def work_list(result: WorkList) -> list[Panel]:
 
 def _worst(result: Overview | WorkList, title: str) -> Panel:
     scope, lots = result.collection.scope, list(result.lots.take(slice(_MOST_LOTS)))
-    first, *others = {terms.target for terms in result.collection.terms}
-    shared = None if others else first
+    shared = shared_target(result.collection.terms)
     rows: list[Row] = [
         {key: lot[key] for key in ("low", "mean", "high")}
         | {"label": _label(lot), "name": str(lot["verdict"])}
@@ -41,7 +40,7 @@ def _worst(result: Overview | WorkList, title: str) -> Panel:
     notes = [
         f"Each lot's estimate on {scope.day}, with its "
         f"{formatting.percent(scope.level)} interval, and its newest test.",
-        "" if shared else "A black tick is a lot's target.",
+        "A black tick is a lot's target." if any(row["mark"] for row in rows) else "",
         *map(str, how_they_are_seen(result.collection)),
     ]
     if left_out := len(result.lots) - len(lots):
@@ -55,5 +54,5 @@ def _worst(result: Overview | WorkList, title: str) -> Panel:
 def _label(lot: Row) -> str:
     count = f"{lot['latest_successes']}/{lot['latest_trials']}" if lot["latest_trials"] else None
     tested = f"{count} on {lot['last_test']}" if lot["last_test"] else count
-    details = ", ".join(filter(None, (lot["verdict"], tested)))
+    details = ", ".join(filter(None, (lot["verdict"] or against_mark(lot), tested)))
     return f"{lot['lot']}: {details}" if details else str(lot["lot"])

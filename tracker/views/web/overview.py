@@ -42,6 +42,7 @@ def _page(result: Overview | WorkList, title: str, footnotes: list[Block]) -> st
         notes=[*words.how_they_are_seen(collection), *footnotes],
         goal=_goal,
         to_do=words.to_do,
+        against_mark=words.against_mark,
         formatting=formatting,
     )
 
