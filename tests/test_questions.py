@@ -137,7 +137,7 @@ def test_a_dead_lot_has_no_number_to_sow(ledger):
     plan = dated_lot(ledger, "old", DYING).sow(50)
     assert plan.sow is None and "Nothing germinated in the newest test" in said(plan)
     plan = dated_lot(ledger, "ancient", [(90, "46/50")], storage="room").sow(50)
-    assert plan.sow is None and "even 10,000,000 seeds would not give 50" in said(plan)
+    assert plan.sow is None and "too uncertain" in said(plan)
 
 
 def test_lots_come_in_order_of_need_and_then_of_severity(bank):
@@ -196,7 +196,7 @@ def test_a_trend_passes_through_what_was_known_on_each_day(ledger):
         )
     half = trend.half_on
     assert ago(12) < half.low < ago(7) < half.date < ago(5) < half.high < ago(0) == trend.due
-    assert f"The rate passed 50% around {half.date.year}" in said(trend)
+    assert f"fallen below 50% around {half.date.year}, and probably between" in said(trend)
 
 
 def test_a_trend_looks_ahead_to_the_half(ledger):
@@ -324,3 +324,58 @@ def test_a_lot_that_is_overdue_is_not_told_to_wait(ledger):
 def test_the_receipt_of_an_older_count_gives_the_newest_test(ledger):
     ledger.log("oat", "46/50", on=ago(0.1))
     assert f"({ago(0.1)}) at 92% (46/50)" in said(ledger.log("oat", "45/50", on=ago(0.2)))
+
+
+def test_an_absurd_number_to_sow_gives_way_to_a_fresh_test(ledger):
+    lot = dated_lot(ledger, "old", [(6, "18/20")], storage="room")
+    plan = lot.sow(30)
+    assert plan.sow > 100_000 and f"{plan.sow:,}" not in said(plan)
+    assert "too uncertain" in said(plan) and "Test it afresh" in said(plan)
+    usual = f"suggests {plan.usual_sow}, which is enough with probability {plan.usual_chance:.4f}"
+    assert usual in said(plan)
+    for sensible in (lot.sow(30, storage="frozen"), Lot.from_counts("0/1,1/99").sow(30, 0.9999)):
+        assert f"Sow {sensible.sow:,} seeds" in said(sensible)
+
+
+def test_compare_takes_patterns(bank, cli):
+    def compared(line):
+        return [row["lot"] for row in cli.json(f"compare {line}")["lots"]]
+
+    assert compared("'oat/*'") == ["Oat/dead", "Oat/poor"]
+    assert compared("onion 'o*' --against Oat/poor") == ["onion", "Oat/dead", "Oat/poor"]
+    assert compared("'oni*' --counts 1/2") == ["onion", "counts 2 (1/2)"]
+    assert "matches two or more" in cli.refusal("compare 'oni*'")
+    before = bank.events().rows[-1]["event"]
+    bank.log("Oat/*", "1/2")
+    assert bank.compare("Oat/*", "onion").lots["lot"].tolist() == ["Oat/*", "onion"]
+    assert bank.compare("Oa*", as_of=before).lots["lot"].tolist() == ["Oat/dead", "Oat/poor"]
+    bank.import_sheet([("lot", "germinated", "sown"), *((f"n{n}", 1, 2) for n in range(101))])
+    with refused("finds 101 lots"):
+        bank.compare("n*")
+
+
+def test_the_advice_fits_a_lot_with_no_target(ledger):
+    fresh = dated_lot(ledger, "fresh", [(0, "9/10")])
+    poor = dated_lot(ledger, "poor", [(16, "1/100")])
+    dated_lot(ledger, "valve", [(16, "1/100")], unit="valves")
+    assert [row["due"] for row in ledger.due("fresh", "poor")] == [ago(16), ago(0)]
+    assert "; test more seeds" in said(ledger.due("fresh"))
+    assert "; regrow or replace" in said(ledger.due("poor"))
+    assert "; test more valves" in said(ledger.due("valve"))
+    assert "regrow" not in said(ledger.due("poor", above=0.01))
+    assert "test more seeds" in said(fresh.report()) and "Regrow" in said(poor.report())
+    assert "No lot here has a target, so there are no verdicts. Add `--above" in said(ledger.lots())
+
+
+def test_a_fall_that_may_have_happened_already_is_worded_so(ledger):
+    trend = dated_lot(ledger, "old", [(4, "18/20")], storage="room").trend()
+    assert trend.half_on.low < ago(0) < trend.half_on.date
+    assert re.search(
+        r"expected to fall below 50% around [\w ]+\. That may have happened as early as [\w -]+, "
+        f"or may not happen until {trend.half_on.high.year}",
+        said(trend),
+    )
+
+
+def test_an_axis_that_all_but_reaches_zero_starts_there(ledger):
+    assert re.search(r"interval 0 0\.\d", said(dated_lot(ledger, "a", [(16, "1/100")]).trend()))

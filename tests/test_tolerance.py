@@ -103,3 +103,17 @@ def test_a_receipt_tells_of_a_failed_test_and_of_a_retest_on_its_date(ledger):
     assert "out of tolerance" in said(ledger.log("rye", *uneven))
     for page in (ledger.log("rye", *sound), ledger.lot("rye").tolerance()):
         assert "has 8 replicates" in said(page) and "a later date with `tracker amend" in said(page)
+
+
+def test_a_test_to_repeat_has_no_table_of_more_seeds():
+    assert "more seeds" not in said(hundreds(82, 90, 93, 96).decide(above=0.7))
+    assert "more seeds" in said(hundreds(90, 90, 93, 92).decide(above=0.7))
+
+
+def test_a_unit_is_named_and_storage_is_said_to_make_no_difference(cli):
+    line = "tolerance --counts 82/100,96/100"
+    page = cli.prose(f"{line} --unit valves")
+    assert "178 of 200 valves" in page and "change no verdict on valves" in page
+    stored = cli.run(f"{line} --storage cool")
+    assert stored.stdout == cli(line) and "--storage makes no difference" in stored.stderr
+    assert "frozen" in cli.refusal(f"{line} --storage damp")

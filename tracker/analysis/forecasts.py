@@ -17,6 +17,8 @@ from tracker.result import Result
 
 # Why there is no number to sow.
 NONE_GERMINATED, OUT_OF_REACH = "none in the newest test", "out of reach"
+# A number to sow is of no practical use if it is over both of these.
+_TIMES_THE_USUAL, _EASILY_SOWN = 10, 1000
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ class Sowing(Result):
     usual_sow: int | None = None  # what dividing by the mean would suggest
     usual_chance: float | None = None
     reason: str | None = None  # why `sow` is None
+
+    @property
+    def is_too_uncertain(self) -> bool:
+        """Whether doubt about the rate makes `sow` absurd beside the usual number."""
+        if self.estimate.is_exact or self.usual_sow is None:
+            return False
+        return (self.sow or math.inf) > max(_TIMES_THE_USUAL * self.usual_sow, _EASILY_SOWN)
 
     @property
     def rows(self) -> Table:

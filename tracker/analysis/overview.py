@@ -11,7 +11,7 @@ import numpy as np
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.record import Record
 from tracker.analysis.scope import Scope
-from tracker.analysis.verdicts import Judge, Targets
+from tracker.analysis.verdicts import Judge, Targets, is_plainly_poor
 from tracker.model.beta import updated
 from tracker.model.table import Table, objects, sums
 from tracker.model.terms import Terms
@@ -23,6 +23,7 @@ _UNPUBLISHED = ("need", "margin")
 _DUE_COLUMNS = (
     *("lot", "last_test", "mean", "low", "high", "verdict", "due", "reason", "probability"),
     *("basis", "on", "target", "mark", "latest_successes", "latest_trials", "misdated"),
+    *("plainly_poor", "unit"),
 )
 
 
@@ -128,7 +129,9 @@ def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: flo
         on=days,
         mark=np.where(has_target | (newest.trials > 0), judge.targets.rate, np.nan),
         misdated=sums(is_misdated, batches["lot"], size),
+        unit=objects([each.counted for each in terms]),
         against_mark=found.verdict,
+        plainly_poor=~has_target & fit.is_seed & is_plainly_poor(newest.rate, high),
         need=np.array([BY_NEED.index(each) for each in need], int),
         margin=judge.targets.margin(rates.mean),
     )

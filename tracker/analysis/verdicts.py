@@ -16,6 +16,7 @@ from tracker.model.terms import Target, least_to_accept, verdict_chances
 
 MARK_SHARE = 0.85  # with no target, seed banks act when a lot falls to this share of its first test
 LONGEST_WAIT = 10  # years, within which they retest in any case
+POOR = 0.5  # with no target, seed that is surely under this is poor, whatever its mark
 
 # Why a verdict is not the one that its probability alone would give.
 AGED, PRIOR_ALONE, OUT_OF_TOLERANCE = "aged", "prior alone", "out of tolerance"
@@ -47,6 +48,12 @@ class Targets(NamedTuple):
         """How far each rate lies on the good side."""
         margins: Array = np.where(self.is_above, rates - self.rate, self.rate - rates)
         return margins
+
+
+def is_plainly_poor(newest_rate: Array, high: Array | float) -> Array:
+    """The mark cannot tell, since it is set by the first test, however bad that was."""
+    poor: Array = np.maximum(newest_rate, high) < POOR
+    return poor
 
 
 class Leaning(NamedTuple):

@@ -14,7 +14,7 @@ from tracker.cli.options import (
     output_options,
     together,
 )
-from tracker.cli.output import print_result, say
+from tracker.cli.output import print_result, say, warn
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
@@ -130,6 +130,8 @@ def trend(lot: str, confidence: str, format: str, plot: str | None, **view: Any)
 @option("--label", "RATE", "Also check the result against the rate claimed on a label.")
 @option("--credit", "OUTCOME", "Count this outcome as a success. Repeatable.", multiple=True)
 @option("--exclude", "OUTCOME", "Leave this outcome out of the total. Repeatable.", multiple=True)
+@option("--unit", "NAME", "What is counted, if it is not seeds, as in valves.")
+@option("--storage", "KIND", "How the seed is kept. It makes no difference to a tolerance.")
 @window_options
 @options.format_option
 @options.db_option
@@ -140,6 +142,8 @@ def tolerance(label: str | None, format: str, **view: Any) -> None:
     closely as the US Federal Seed Act requires.
     """
     print_result(_lot(**view).tolerance(label), format)
+    if view["storage"]:
+        warn("--storage makes no difference here: a tolerance is about the day of the test.")
 
 
 @command("speed 'fir/*' --plot curves.pdf", "speed chilled control --per tray --format csv")
@@ -291,6 +295,7 @@ def predict(
 @command(
     "compare lot-meridian campus-poll",
     "compare warm cold soaked --against control",
+    "compare 'Groundnut/*'",
     "compare --counts 26/40 --counts 260/400",
 )
 @lot_argument("lots", nargs=-1)
@@ -308,13 +313,20 @@ def compare(
     plot: str | None,
     **view: Any,
 ) -> None:
-    """Compare lots: which is best, and by how much."""
+    """Compare lots: which is best, and by how much.
+
+    A pattern stands for the lots that it matches, where * is any text.
+    """
     from tracker.lot import compared
 
-    if len(lots) + len(counts) + (against is not None) < 2:
-        raise InputError("Name two lots, or give --counts for each: --counts 26/40 --counts 31/40")
+    found = ledger()._to_compare(lots, **view) if lots else []
+    if len(found) + len(counts) + (against is not None) < 2:
+        raise InputError(
+            "Name two lots, or a pattern that matches two or more, or give --counts for each: "
+            "--counts 26/40 --counts 31/40"
+        )
     plain = view | {"as_of": None} if lots or against else view
-    found = [_lot(name, (), **view) for name in lots] + [_lot(None, (c,), **plain) for c in counts]
+    found += [_lot(None, (each,), **plain) for each in counts]
     control = None if against is None else _lot(against, (), **view)
     print_result(compared(found, control), format, plot)
 

@@ -12,7 +12,7 @@ from tracker.analysis.asking import ViewOptions, confidence_of, rescoped
 from tracker.analysis.event_log import EventLog
 from tracker.analysis.evidence import COUNT_COLUMNS, Evidence, counted
 from tracker.analysis.scope import Scope
-from tracker.errors import LedgerError, Options, call
+from tracker.errors import InputError, LedgerError, Options, call, quoted
 from tracker.ledger.lookup import (
     Moment,
     all_names,
@@ -20,12 +20,14 @@ from tracker.ledger.lookup import (
     event_at,
     lot_named,
     matching,
+    namesakes,
     record_of,
 )
 from tracker.lot import Lot, compared, viewed, viewed_with_rivals
 from tracker.model import names, parse
 from tracker.model.fold import Fold
 from tracker.model.priors import Prior
+from tracker.model.rules.lots import find
 from tracker.model.table import Table, lookup
 from tracker.model.terms import DEFAULT
 from tracker.store.database import Location, Notify
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
     from tracker.store.integrity import Verified
 
 _DEFAULTS = {("level", "0.95"), ("confidence", "0.95")}
+_MOST_COMPARED = 100  # by one pattern, since the work grows with the number of pairs
 _FIRST_STEPS = (
     "Check where yours is (TRACKER_DB can name it), or start one:"
     + call("new", "lot-meridian", prior="2,2", above=0.5)
@@ -167,10 +170,20 @@ class LedgerReader:
         as_of: Moment | None = None,
         **options: Unpack[ViewOptions],
     ) -> "Comparison":
-        """Each lot's chance of being best, and each difference; or only those `against` one lot."""
-        found = [self.lot(name, as_of=as_of, **options) for name in lots]
+        """Each lot's chance of being best, and each difference; or only those `against` one lot.
+
+        A glob such as "oat/*" stands for the lots that it matches.
+        """
+        found = self._to_compare(lots, as_of=as_of, **options)
         control = None if against is None else self.lot(against, as_of=as_of, **options)
         return compared(found, control)
+
+    def _to_compare(
+        self, typed: Sequence[str], as_of: Moment | None, **options: Unpack[ViewOptions]
+    ) -> list[Lot]:
+        with self._reading() as journal:
+            found = _names_to_compare(journal, typed, as_of)
+        return [self.lot(name, as_of=as_of, **options) for name in found]
 
     def speed(
         self,
@@ -243,6 +256,26 @@ class LedgerReader:
         copy = database_at(target, self._database.notify)
         with self._reading() as journal:
             return back_up(journal, copy)
+
+
+def _names_to_compare(journal: Journal, typed: Sequence[str], as_of: Moment | None) -> list[str]:
+    """In the order typed. A lot's name is that lot, and any other text is a glob."""
+    found: list[str] = []
+    for each in typed:
+        name = parse.name(each)
+        if lot := find(name, namesakes(journal, name)):
+            found.append(lot.name)
+            continue
+        opened = Fold(journal.lot_events(None)).as_of(event_at(journal, as_of)).lots
+        titles = {lot.lot: lot.name for lot in journal.lots() if lot.lot in opened}
+        matched = {titles[number] for number in matching(titles, [each])}
+        if len(matched) > _MOST_COMPARED:
+            raise InputError(
+                f"{quoted(each)} finds {len(matched):,} lots, and at most {_MOST_COMPARED} can be "
+                f"compared. Narrow it, or list them with:{call('lots', each)}"
+            )
+        found += sorted(matched - {*found, *typed}, key=names.key)
+    return found
 
 
 def _scope_at(journal: Journal, as_of: Moment | None) -> Scope:

@@ -121,7 +121,8 @@ class _Axis:
 
     def __init__(self, spans: list[Span], width: int, mark: float | None, screen: Screen) -> None:
         low, high = min(span.low for span in spans), max(span.high for span in spans)
-        self.low: float = low if 0 < high - low < 0.15 else 0
+        is_clear_of_zero = low > high / 100  # or else nobody could see the gap
+        self.low: float = low if 0 < high - low < 0.15 and is_clear_of_zero else 0
         self.high: float = high if 0 < high - low < 0.15 else 1
         self.width, self.mark, self.screen = width, mark, screen
 

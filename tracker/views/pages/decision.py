@@ -24,11 +24,14 @@ def decision(decision: Decision) -> Page:
             f"The expected cost of accepting is {amount(costs.accept)}, and of rejecting "
             f"{amount(costs.reject)}: if you must choose now, {costs.choice}."
         )
-    yield listing(
-        [f">more {unit}", ">chance of accept", ">chance of reject"],
-        decision.more,
-        lambda row: Line([f"{row['trials']:,}", chance(row["accept"]), chance(row["reject"])]),
-    )
+    if decision.reason == OUT_OF_TOLERANCE:
+        yield "Until the test is repeated, no chances of a verdict are shown."
+    else:
+        yield listing(
+            [f">more {unit}", ">chance of accept", ">chance of reject"],
+            decision.more,
+            lambda row: Line([f"{row['trials']:,}", chance(row["accept"]), chance(row["reject"])]),
+        )
     yield from phrases.open_trays(evidence)
     legal = " or a legal seed test" if unit == "seeds" else ""
     yield f"This is a statement of belief, not an error rate{legal}."

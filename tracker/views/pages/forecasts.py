@@ -41,11 +41,8 @@ def sowing(sowing: Sowing) -> Page:
             f"Dividing by the mean rate suggests {sowing.usual_sow:,}, which is enough with "
             f"probability {chance(sowing.usual_chance)}."
         )
-    if (
-        not sowing.estimate.is_exact
-        and sowing.usual_sow
-        and (sowing.sow or 1e99) > 3 * sowing.usual_sow
-    ):
+    is_wide = sowing.sow and sowing.usual_sow and sowing.sow > 3 * sowing.usual_sow
+    if is_wide and not (sowing.estimate.is_exact or sowing.is_too_uncertain):
         yield "Most of that margin is doubt about the rate, which a fresh test would narrow."
 
 
@@ -55,6 +52,11 @@ def sowing_sentence(sowing: Sowing) -> str:
     if sowing.reason == NONE_GERMINATED:
         what = "Nothing germinated" if is_seed else "The count was 0"
         return f"{what} in the newest test, so no number of {terms.counted} can promise {want}."
+    if sowing.is_too_uncertain:
+        return (
+            f"The lot is too uncertain for any sensible number of {terms.counted} to give {want} "
+            f"with {percent(sowing.confidence)} confidence. Test it afresh, and ask again."
+        )
     if sowing.sow is None or sowing.chance is None:
         return (
             f"The rate may be so low that even {phrases.units(limits.FORECAST_TRIALS, terms)} "

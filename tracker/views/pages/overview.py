@@ -21,11 +21,11 @@ from tracker.views.pages import phrases
 
 _TO_DO = {
     "reject": "regrow or replace",
-    "undecided": "retest with more",
+    "undecided": "test more seeds",
     "accept": "retest when due",
     AGED: "retest",
     REJECTED_WHEN_TESTED: "regrow or replace",
-    PRIOR_ALONE: "retest with more",
+    PRIOR_ALONE: "test more seeds",
     OUT_OF_TOLERANCE: "repeat the test, whose replicates were out of tolerance",
 }
 
@@ -71,6 +71,11 @@ def against_mark(row: Row) -> str:
 
 def tally(result: Overview | WorkList) -> str:
     found = Counter(result.lots["verdict"].tolist())
+    if set(found) == {None}:
+        return (
+            "No lot here has a target, so there are no verdicts. Add `--above 80%`, or store one "
+            "with `tracker set LOT --above 80%`."
+        )
     verdicts = (f"{found[each]:,} {each or 'with no target'}" for each in BY_NEED if found[each])
     return f"Verdicts at {percent(result.collection.confidence)} confidence: {', '.join(verdicts)}."
 
@@ -111,9 +116,11 @@ def why_due(row: Row, collection: Collection) -> str:
 
 
 def to_do(row: Row) -> str:
+    if row["plainly_poor"]:
+        return _TO_DO["reject"]
     if row["verdict"] == "accept" and row["due"] and row["due"] <= row["on"]:
         return f"retest, as {LONGEST_WAIT} years have passed"
-    return _TO_DO[row["reason"] or row["verdict"]]
+    return _TO_DO[row["reason"] or row["verdict"]].replace("seeds", row["unit"])
 
 
 def how_they_are_seen(collection: Collection) -> Page:

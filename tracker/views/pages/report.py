@@ -12,6 +12,7 @@ from tracker.analysis.verdicts import (
     OUT_OF_TOLERANCE,
     PRIOR_ALONE,
     REJECTED_WHEN_TESTED,
+    is_plainly_poor,
 )
 from tracker.views import formatting
 from tracker.views.blocks import Page, Title
@@ -163,6 +164,10 @@ def _next_step(report: Report, verdict: str | None) -> str:
             return "Replace the lot, unless its seed may be dormant."
         return "Regrow or replace the lot." if is_seed else "Do not accept the lot as it is."
     if decision is None:
+        if is_seed and is_plainly_poor(evidence.record.tests.newest.rate, evidence.estimate.high):
+            return "Regrow or replace the lot. Set a target if so low a rate will do."
+        if due and due == evidence.newest.date:
+            return f"Set a target, and test more {evidence.terms.counted}."
         if due and due > evidence.estimate.on:
             return f"Set a target, and test it again by {due}."
         return "Set a target, and test it again now." if due else "Set a target."

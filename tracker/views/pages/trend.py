@@ -67,13 +67,16 @@ def findings(result: Trend) -> list[str]:
 
 
 def half_sentence(result: Trend, half: HalfOn) -> str:
-    verb = "passed" if half.date <= result.estimate.on else "is expected to pass"
-    first = result.points[0]["date"]
+    day, first = result.estimate.on, result.points[0]["date"]
     date, low = (_roughly(each, first) for each in (half.date, half.low))
-    between = (
-        f"between {low} and {_roughly(half.high, first)}" if half.high else f"not before {low}"
-    )
-    return f"The rate {verb} 50% around {date}, and probably {between}."
+    high = half.high and _roughly(half.high, first)
+    verb = "is estimated to have fallen" if half.date <= day else "is expected to fall"
+    falls = f"The rate {verb} below 50% around {date}"
+    if half.low <= day < (half.high or dt.date.max):
+        late = f"may not happen until {high}" if high else "may be centuries away"
+        return f"{falls}. That may have happened as early as {low}, or {late}."
+    between = f"between {low} and {high}" if high else f"not before {low}"
+    return f"{falls}, and probably {between}."
 
 
 def _roughly(date: dt.date, first_test: dt.date) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 
 from tracker.analysis.decision import Decision
 from tracker.analysis.outlook import outlook
+from tracker.analysis.verdicts import OUT_OF_TOLERANCE
 from tracker.views.pages.decision import verdict_sentence
 from tracker.views.pictures import style
 from tracker.views.pictures.estimate import likely_rates
@@ -14,7 +15,8 @@ from tracker.views.pictures.style import GREEN, RED, Panel, data, panel
 def decision(decision: Decision) -> list[Panel]:
     evidence = decision.evidence
     notes = style.title(evidence), style.standing(evidence), verdict_sentence(decision)
-    return [likely_rates(evidence, *notes), _outlook(decision)]
+    rates = likely_rates(evidence, *notes)
+    return [rates] if decision.reason == OUT_OF_TOLERANCE else [rates, _outlook(decision)]
 
 
 def _outlook(decision: Decision) -> Panel:

@@ -53,7 +53,8 @@ def forecast(forecast: Forecast) -> list[Panel]:
 
 def sowing(sowing: Sowing) -> list[Panel]:
     evidence, want, estimate = sowing.evidence, sowing.want, sowing.estimate
-    most = sowing.sow or 10 * (sowing.usual_sow or want)
+    sensible = None if sowing.is_too_uncertain else sowing.sow
+    most = sensible or 10 * (sowing.usual_sow or want)
     most += max((most - want) // 2, 3)
     sizes = (want + spaced(most - want + 1, 80 if estimate.is_exact else 40)).tolist()
     curve = data({"sown": n, "chance": estimate.chance_of_enough(want, n)} for n in sizes)

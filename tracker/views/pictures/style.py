@@ -176,7 +176,11 @@ def series(
 
 
 def target_rule(
-    target: Target | None, domain: Sequence[float], upright: bool, label: str | None = None
+    target: Target | None,
+    domain: Sequence[float],
+    upright: bool,
+    label: str | None = None,
+    at_left: bool = False,
 ) -> list[Chart]:
     """The target's line and its label. Give `rate_domain` the target, so that it has room."""
     if target is None:
@@ -191,6 +195,8 @@ def target_rule(
     else:
         at = at.encode(y="rate:Q")
         place = {"x": "width", "align": "right", "dx": -16, "dy": 12 if share > 0.1 else -10}
+        if at_left:
+            place |= {"x": 0, "align": "left", "dx": 24}
     return [
         at.mark_rule(color=GREY, strokeDash=[6, 4], strokeWidth=1.5),
         at.mark_text(color=INK, **place).encode(text="label:N"),

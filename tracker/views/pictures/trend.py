@@ -39,9 +39,11 @@ def over_time(result: Trend, *notes: str) -> Panel:
     rows = [point | {"date": str(point["date"])} for point in points]
     past = [row for row in rows if row["date"] <= str(result.last_test)]
     ahead = rows[len(past) - 1 :]
+    # The target's label goes at whichever end the line is further from it.
+    starts_clear = abs(points[0]["mean"] - target.rate) > abs(points[-1]["mean"] - target.rate)
     layers = [
         data(rows).mark_area(color=BLUE, opacity=0.18).encode(x=x, y=y, y2="high:Q"),
-        *style.target_rule(target, domain, upright=False, label=label),
+        *style.target_rule(target, domain, upright=False, label=label, at_left=starts_clear),
         *_day_marked(result, x, last),
         data(past).mark_line(color=BLUE).encode(x=x, y="mean:Q"),
         data(ahead).mark_line(color=BLUE, strokeDash=[7, 5]).encode(x=x, y="mean:Q"),
