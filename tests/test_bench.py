@@ -323,3 +323,9 @@ def test_pass_and_fail_are_refused_where_the_rate_may_be_of_failures(ledger):
     ledger.new("valves", below=0.1)
     with refused("may be counting failures"):
         ledger.log("valves", "pass")
+
+
+def test_a_tray_called_zero_is_a_tray_for_an_entry_too(ledger):
+    assert ledger.log("rye", Entry("1/2"), tray=0).events[-1]["tray"] == "0"
+    with refused("given twice"):
+        ledger.log("rye", Entry("1/2", tray=0), tray=1)

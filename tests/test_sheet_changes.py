@@ -253,3 +253,16 @@ def test_a_sheet_corrected_down_to_one_look_keeps_no_other(ledger):
     ledger.import_sheet(saved("lot,D7,D14,D21\nrye,,,9"), update=True)
     assert ledger.import_sheet("sheet.csv").unchanged == 1
     assert ledger.speed("rye").trays[0]["reason"] == "one look"
+
+
+def test_a_flag_given_as_a_number_means_what_it_says(ledger):
+    with refused("blank is not zero"):
+        ledger.import_sheet(saved(THREE + "rye,,50"), skip_blank=0)
+    assert ledger.import_sheet("sheet.csv", skip_blank=1).options == {"skip_blank": True}
+
+
+def test_an_empty_other_name_does_not_cancel_an_option(ledger):
+    ledger.import_sheet(
+        saved("lot,germinated,normal,sown\nrye,9,7,10"), germinated="normal", successes=[]
+    )
+    assert totals(ledger) == {"rye": (7, 10)}

@@ -408,3 +408,9 @@ def test_a_tab_that_a_workbook_gains_is_mentioned_and_is_a_sheet_of_its_own(ledg
     assert "and not: W2" in str(ledger.import_sheet(book, sheet="Sheet"))
     ledger.import_sheet(book, sheet="W2")
     assert totals(ledger) == {"ash": (71, 100)}
+
+
+def test_a_cell_in_memory_may_hold_a_list(ledger):
+    rows = [{"lot": "rye", "germinated": n, "sown": 9, "photos": ["a.jpg"]} for n in (7, 2)]
+    ledger.import_sheet(rows)
+    assert totals(ledger) == {"rye": (9, 18)}

@@ -155,3 +155,44 @@ def test_a_method_names_each_option_of_its_command(verb):
     options = {each.name for each in group.commands[verb].params} - {"db", "format"}
     assert options <= method.keys()
     assert all(each.kind != each.VAR_KEYWORD for each in method.values())
+
+
+def test_a_stream_knows_the_newest_tray_of_a_label_after_an_older_one_is_given_it(ledger):
+    with ledger:
+        ledger.log("rye", "1/10", tray="B")
+        ledger.log("rye", "2/10", tray="A")
+        ledger.amend("rye", 1, tray="A")
+        ledger.log("rye", "3/10", tray="A", amend=True)
+    assert counts(ledger, "rye") == ["1/10", "3/10"]
+
+
+def test_a_retry_does_not_make_a_stream_fold_its_lot_again(meridian, monkeypatch):
+    folds, fold = [], Journal.fold
+    monkeypatch.setattr(Journal, "fold", lambda *given: folds.append(1) or fold(*given))
+    with meridian as stream:
+        receipts = [stream.log("lot-meridian", "1/2", id="once") for _ in range(3)]
+    assert [receipt.posterior for receipt in receipts] == [Beta(29, 17)] * 3
+    assert len(folds) == 1
+
+
+def test_a_call_that_waited_while_its_stream_ended_leaves_no_connection_open(meridian):
+    database, is_waiting = meridian._database, threading.Event()
+    turn = database.turn
+
+    class Watched:
+        def acquire(self):
+            if threading.current_thread() is caller:
+                is_waiting.set()
+            return turn.acquire()
+
+        def release(self, *exception):
+            turn.release()
+
+        __enter__, __exit__ = acquire, release
+
+    caller, database.turn = threading.Thread(target=meridian.log, args=["rye", "1/2"]), Watched()
+    with turn, meridian:
+        caller.start()
+        assert is_waiting.wait(20)
+    caller.join()
+    assert database._kept is None and totals(meridian)["rye"] == (1, 2)

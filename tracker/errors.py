@@ -79,7 +79,7 @@ def call(verb: str, /, *arguments: object, **options: object) -> str:
 def _in_python(verb: str | None, arguments: Sequence[object], options: Options) -> str:
     if verb is None and None in options.values():
         return f"`{next(iter(options))}`"
-    keywords = [_keywords(options)] * bool(options)
+    keywords = [_keywords(options)] if options else []
     if verb in _ASKED_OF_A_LOT:
         return f"ledger.lot({arguments[0]!r}).{verb}({', '.join(keywords)})"
     given = ", ".join([*map(repr, arguments), *keywords])

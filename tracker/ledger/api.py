@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from tracker.analysis.receipt import Receipt
-from tracker.errors import InputError, option
+from tracker.errors import InputError, Options, option
 from tracker.ledger.reading import LedgerReader
 from tracker.ledger.session import Session
 from tracker.ledger.writing import Writer
@@ -79,10 +79,8 @@ class Ledger(LedgerReader):
         keep_case: bool = False,
     ) -> Receipt:
         """Opens a lot, with the terms on which it is judged."""
-        terms = DEFAULT.changed(_terms(locals()))
-        return self._writer.record(
-            "new", parse.name(lot), OpenLot(parse.name(lot), terms, parse.text(note), keep_case)
-        )
+        terms, name = DEFAULT.changed(_terms(locals())), parse.name(lot)
+        return self._writer.record("new", name, OpenLot(name, terms, parse.text(note), keep_case))
 
     def log(
         self,
@@ -104,11 +102,19 @@ class Ledger(LedgerReader):
         name, key = parse.name(lot), parse.label(id, "A retry key")
         if id is not None and key is None:
             raise InputError("A retry key cannot be empty. Give one such as bench-7.")
-        options = (tray, open, again, on, note, None, rest or None, sown_on, amend, partial)
+        shared = _given(
+            tray=tray,
+            open=open,
+            again=again,
+            amend=amend,
+            partial=partial,
+            on=on,
+            sown_on=sown_on,
+            rest=rest or None,
+            note=note,
+        )
         entries = [
-            _merged(each, Entry(each.count, *options))
-            if isinstance(each, Entry)
-            else Entry(each, *options)
+            _merged(each, shared) if isinstance(each, Entry) else Entry(each, **shared)
             for each in counts
         ]
         if rest and len(entries) > 1:
@@ -256,7 +262,7 @@ class Ledger(LedgerReader):
 
         if dry_run:
             with self._journal() as journal:
-                return deciding(journal)[0].summary
+                return deciding(journal).plan.summary
         with self._writer.locked(deciding) as (journal, (plan, about)):
             if about:
                 progress(f"Storing {len(plan.opened) + len(plan.batch_events):,} events")
@@ -271,18 +277,23 @@ def _terms(keywords: dict[str, Any]) -> TermOptions:
 
 
 def _batch(batch: int | str, by: str | None) -> tuple[str, str | None]:
-    return parse.label(batch) or "", by and parse.one_of(
-        by, ("number", "tray"), "a way to name a batch"
-    )
+    by = by and parse.one_of(by, ("number", "tray"), "a way to name a batch")
+    return parse.label(batch) or "", by
 
 
-def _merged(entry: Entry, shared: Entry) -> Entry:
+def _given(**options: Any) -> Options:
+    """Without those left at None or False. A tray may be called 0."""
+    return {n: value for n, value in options.items() if value is not None and value is not False}
+
+
+def _merged(entry: Entry, shared: Options) -> Entry:
     """The options of the call hold for an entry too. They may not contradict its own."""
-    given = {f.name: value for f in fields(Entry)[1:] if (value := getattr(shared, f.name))}
-    for name, value in given.items():
-        if (own := getattr(entry, name)) and own != value:
-            raise InputError(f"{option(name)} is given twice: {own!r} and {value!r}. Give it once.")
-    return replace(entry, **given)
+    for name, own in _given(**{name: getattr(entry, name) for name in shared}).items():
+        if own != shared[name]:
+            raise InputError(
+                f"{option(name)} is given twice: {own!r} and {shared[name]!r}. Give it once."
+            )
+    return replace(entry, **shared)
 
 
 def _request(lot: str, prior: object, entries: Iterable[Entry]) -> str:

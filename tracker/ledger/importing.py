@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,20 @@ from tracker.ledger.lookup import all_names, namesakes
 from tracker.model import names
 from tracker.model.events import Write
 from tracker.model.rules import lots
-from tracker.model.table import is_present
+from tracker.model.table import Array, is_present
 from tracker.model.terms import Terms
 from tracker.sheets import export, files, memory
 from tracker.sheets.faults import Faults
 from tracker.sheets.grid import Grid, Progress, Tab, read_grid
 from tracker.sheets.header import find_header
-from tracker.sheets.layout import Answers, Layout, MissingColumns, answers_of, given_only, layout_of
+from tracker.sheets.layout import Answers, Layout, answers_of, layout_of
 from tracker.sheets.memory import Memo
+from tracker.sheets.new_columns import check_no_column_is_missed
 from tracker.sheets.plan import Context, Plan, plan
 from tracker.sheets.proposal import with_proposal
+from tracker.sheets.roles import (
+    MissingColumns,
+)
 from tracker.sheets.sheet import Sheet, read_sheet
 from tracker.store.journal import Journal
 
@@ -28,7 +33,11 @@ from tracker.store.journal import Journal
 _TEXT = np.dtypes.StringDType(na_object=None)
 _AS_IMPORTED = {"looks": object, "tray": _TEXT}
 _AS_IMPORTED |= dict.fromkeys(("write", "lot", "batch", "successes", "trials"), np.int32)
-Decided = tuple[Plan, Options | None]
+
+
+class Decided(NamedTuple):
+    plan: Plan
+    about: Options | None  # what its write says of itself, or None if nothing would change
 
 
 class SheetRead(NamedTuple):
@@ -43,43 +52,38 @@ def read(
     source: files.Source, options: Options, imports: Sequence[Write], tell: Progress
 ) -> SheetRead:
     """Done before any lock is taken, since a large file takes a while."""
-    for usual, other in (("germinated", "successes"), ("sown", "trials")):
-        if len(given_only({name: options[name] for name in (usual, other)})) > 1:
-            raise InputError(f"{option(other)} is another name for {option(usual)}. Give one.")
-        options[usual] = options[usual] if options[other] in (None, ()) else options[other]
     given, answers, file = layout_of(options), answers_of(options), files.file_name(source)
-    known = memory.sheet_for(memory.known_sheets(imports), answers.source, file, given.sheet)
-    layout = known.layout_with(given)
+    sheet_for = partial(memory.sheet_for, memory.known_sheets(imports), answers.source, file)
+    layout = sheet_for(given.sheet).layout_with(given)
     if answers.reused and layout.sowing_date and not given.sown_on:
         layout = replace(layout, sown_on=None)  # that was when the earlier trays were sown
+    grid, layout = _grid(source, layout, given, tell)
+    tell(f"Checking {len(grid.rows):,} rows")
+    remembered = layout.options if layout != given else {}
+    known = sheet_for(_among_several(grid.tab))
+    skipped_before = () if answers.reused or answers.skip_none else known.memo.skipped
+    try:
+        if remembered:
+            check_no_column_is_missed(grid, layout, known.memo.headings)
+        sheet = read_sheet(grid, layout, answers.skip_rows, skipped_before)
+    except MissingColumns as missing:
+        raise with_proposal(missing, grid, given, known.name) from None
+    except InputError as error:
+        raise _in_full(error, remembered) from None
+    return SheetRead(sheet, answers, file, grid.filled_headings, remembered)
+
+
+def _grid(
+    source: files.Source, layout: Layout, given: Layout, tell: Progress
+) -> tuple[Grid, Layout]:
+    """The cells, with the remembered `layout` or, if only that fits them, the `given` one."""
     tabs = files.tabs_of(source, layout)
     if given.sheet and tabs and tabs[0].separator:
         raise InputError(f"{option('sheet')} picks a tab of a workbook, and this file is text.")
     header = find_header(tabs, layout)
     if not header.fits and layout != given and (plain := find_header(tabs, given)).fits:
-        header, layout = plain, given  # the headings have changed, and need no options now
-    grid = read_grid(header.tab, header.title, tell)
-    del tabs, header  # and with them the file's bytes
-    tell(f"Checking {len(grid.rows):,} rows")
-    remembered = layout.options if layout != given else {}
-    known = memory.sheet_for(
-        memory.known_sheets(imports), answers.source, file, _among_several(grid.tab)
-    )
-    try:
-        sheet = _sheet(grid, layout, answers, known.memo, bool(remembered))
-    except MissingColumns as missing:
-        raise with_proposal(missing, grid, given, known.name) from None
-    except InputError as error:
-        raise _in_full(error, remembered) from None
-    return SheetRead(sheet, answers, file, memory.filled_headings(grid), remembered)
-
-
-def _sheet(grid: Grid, layout: Layout, answers: Answers, memo: Memo, recalled: bool) -> Sheet:
-    if recalled:
-        memory.check_no_column_is_missed(grid, layout, memo)
-    return read_sheet(
-        grid, layout, answers.skip_rows, () if answers.reused or answers.skip_none else memo.skipped
-    )
+        header, layout = plain, given
+    return read_grid(header.tab, header.title, tell), layout
 
 
 def _in_full(error: InputError, remembered: Options) -> InputError:
@@ -92,25 +96,17 @@ def _in_full(error: InputError, remembered: Options) -> InputError:
 
 
 def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
-    """The plan, and what its write says of itself. There is no write if nothing would change."""
-    sheet, answers = reading.sheet, reading.answers
-    all_sheets = memory.known_sheets(journal.imports())
-    known = memory.sheet_for(all_sheets, answers.source, reading.file, _among_several(sheet.tab))
-    exported = np.zeros(0, np.int64)
-    if is_present(sheet.trays["export_id"]).any():
-        events = export.events_exported(sheet.trays, journal.writes())
-        if events.any():
-            faults = Faults(answers.skip_rows)
-            trays, exported = export.without_own_rows(sheet.trays, events, journal.fold(), faults)
-            sheet = replace(sheet, trays=trays)
+    answers, all_known = reading.answers, memory.known_sheets(journal.imports())
+    tab = _among_several(reading.sheet.tab)
+    known = memory.sheet_for(all_known, answers.source, reading.file, tab)
+    sheet, exported = _without_own_export(journal, reading)
     into = not sheet.layout.keep_case and sheet.layout.into
     if into and (lot := lots.find(into, namesakes(journal, into))):
         sheet = replace(sheet, lots=[lot.name])
 
     needed = journal.lots_ever_named(sheet.lots) | journal.lots_touched(known.all_writes)
-    context = Context(
-        journal.fold(needed, also=_AS_IMPORTED), known, all_sheets, journal.next_lot(), exported
-    )
+    fold = journal.fold(needed, also=_AS_IMPORTED)
+    context = Context(fold, known, all_known, journal.next_lot(), exported)
     try:
         made = plan(sheet, answers, terms, context)
     except InputError as error:
@@ -130,7 +126,19 @@ def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
     )
     has_news = len(made.batch_events) or (known.writes and not memo.adds_nothing_to(known.memo))
     about = {"sheet": known.name, "file": reading.file, "layout": memo.stored}
-    return made._replace(summary=summary), about if has_news else None
+    return Decided(made._replace(summary=summary), about if has_news else None)
+
+
+def _without_own_export(journal: Journal, reading: SheetRead) -> tuple[Sheet, Array]:
+    """The sheet less the rows that this ledger exported, and the keys of those rows' batches."""
+    sheet = reading.sheet
+    if is_present(sheet.trays["export_id"]).any():
+        events = export.events_exported(sheet.trays, journal.writes())
+        if events.any():
+            faults = Faults(reading.answers.skip_rows)
+            trays, exported = export.without_own_rows(sheet.trays, events, journal.fold(), faults)
+            return replace(sheet, trays=trays), exported
+    return sheet, np.zeros(0, np.int64)
 
 
 def _among_several(tab: Tab) -> str | None:

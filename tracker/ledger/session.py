@@ -21,7 +21,7 @@ class KeptLot:
         self.state = State(fold, others, next_lot)
         self.head = Head()  # where the ledger ended when this was last up to date
         self.since: list[Recorded[Event]] = []
-        self._folded = fold, 0  # with how many of `since` it includes
+        self._folded = fold, 0  # with how many of `since` are in it: one value, for threads' sake
 
     def apply(self, recorded: Sequence[Recorded[Event]]) -> None:
         for each in recorded:
@@ -32,8 +32,9 @@ class KeptLot:
         """For a receipt, which may be read long after further writes."""
         fold, included = self._folded
         more = self.since[included:]
-        self._folded = fold.after(more), included + len(more)
-        return self._folded[0].as_of(event)
+        fold = fold.after(more)
+        self._folded = fold, included + len(more)
+        return fold.as_of(event)
 
 
 class Session:
@@ -55,7 +56,7 @@ class Session:
         if lot.state.settings and len(lot.since) < _MOST_EVENTS:
             lot.state.others = ()
             self._lots[name] = lot
-        if len(self._lots) > _MOST_LOTS:
+        if len(self._lots) > _MOST_LOTS:  # keeps the half that was used last
             self._lots = dict(list(self._lots.items())[-_MOST_LOTS // 2 :])
 
 
@@ -64,9 +65,11 @@ def _caught_up(lot: KeptLot, journal: Journal) -> bool:
     if lot.head == journal.head():
         return True
     news = journal.news(lot.state.lot, lot.head)
-    if news.has_batch_events and not news.is_unsettled:
+    if news.is_unsettled:
+        return False
+    if news.has_batch_events:
         events = journal.batch_events([lot.state.lot.lot], since=lot.head.last_event)
         if len(events) > _MOST_EVENTS:
             return False
         lot.apply([recorded_of(row) for row in events.take(events["action"] != Action.MATCHED)])
-    return not news.is_unsettled
+    return True

@@ -33,10 +33,10 @@ class Writer:
     def locked(self, deciding: Callable[[Journal], Decided]) -> Iterator[tuple[Journal, Decided]]:
         """The journal under its write lock, and what was decided from it."""
         # A refusal must not leave an empty ledger behind, so with no ledger, decide first.
-        early = [] if self.database.may_exist() else [deciding(Journal(self.database, None))]
+        early = None if self.database.may_exist() else deciding(Journal(self.database, None))
         with self.database.transaction(write=True) as link:
             journal = Journal(self.database, link)
-            yield journal, early[0] if early and not journal.head().write else deciding(journal)
+            yield journal, early if early and not journal.head().write else deciding(journal)
 
     def record(
         self,
@@ -56,18 +56,23 @@ class Writer:
 
         with self.locked(deciding) as (journal, (lot, events, earlier)):
             if earlier:
-                return _receipt(lot, None, 0, earlier, journal.is_undone(earlier))
+                receipt = _receipt(lot, None, 0, earlier, journal.is_undone(earlier))
+                self._keep(name, lot)
+                return receipt
             about = {"why": why, "retry_key": retry_key, "request": request}
             write, recorded = journal.append(events, None, author=self.user, command=verb, **about)
-        trials_before = lot.state.total.trials if verb == "log" and lot.state.settings else 0
+        trials_before = lot.state.total.trials if lot.state.settings else 0
         lot.apply(recorded)  # only now that they are committed
         lot.head = journal.head()
-        receipt = _receipt(
-            lot, write, lot.state.total.trials - trials_before if verb == "log" else 0
-        )
-        if self.database.keepers and not isinstance(command, ChangeLot):
-            self.session.keep(name, lot)
+        new_trials = lot.state.total.trials - trials_before if verb == "log" else 0
+        receipt = _receipt(lot, write, new_trials)
+        if not isinstance(command, ChangeLot):  # which may have changed its name
+            self._keep(name, lot)
         return receipt
+
+    def _keep(self, name: str, lot: KeptLot) -> None:
+        if self.database.keepers:
+            self.session.keep(name, lot)
 
     def _lot(self, journal: Journal, name: str, command: Command) -> KeptLot:
         if isinstance(command, OpenLot):
@@ -97,8 +102,8 @@ class Writer:
         fold = fold.after(recorded)
         standing = _standing(fold, events[0].settings.lot) if len(events) == 1 else None
         posterior = Lot.from_fold(fold, events[0].settings, {}).posterior if standing else None
-        told = partial(_events, lambda: fold, mine)
-        return Receipt(undo.write, posterior, 0, told, lambda: standing, undid=mine)
+        reversed_events = partial(_events, lambda: fold, mine)
+        return Receipt(undo.write, posterior, 0, reversed_events, lambda: standing, undid=mine)
 
 
 def _check_is_the_same_request(earlier: Write, request: str | None) -> None:

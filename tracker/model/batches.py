@@ -74,7 +74,8 @@ class Batch:
     def look(self) -> Look:
         return Look.of({**self.count._asdict(), "date": self.date, "day": self.day})
 
-    def checked(self, earlier_looks: Sequence[dt.date] = ()) -> "Batch":
+    def check(self, earlier_looks: Sequence[dt.date] = ()) -> None:
+        """Refuses outcomes that do not fit the count, and dates that are out of order."""
         if too_many_outcomes(*self.count, sum(self.rest)):
             raise InputError(why_too_many_outcomes(self.count, self.rest))
         for date in filter(None, (*earlier_looks, self.date)):
@@ -85,7 +86,6 @@ class Batch:
                     f"Batch {self.number} was counted on {date}, and no later look can "
                     "come before that. If that date is wrong, void the batch and log it again."
                 )
-        return self
 
 
 def too_many_outcomes(successes: Any, trials: Any, outcomes: Any) -> Any:

@@ -30,6 +30,7 @@ BATCH_EVENT_TYPES = {
     (Action.MATCHED, False): "batch_matched",
     (Action.MATCHED, True): "tray_matched",
 }
+COUNT = Count._fields  # the two columns of a count
 BATCH_COLUMNS = {
     "successes": "i8",
     "trials": "i8",

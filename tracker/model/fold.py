@@ -41,8 +41,11 @@ class Fold:
     @cached_property
     def undone(self) -> dict[int, int]:
         """Each undone write, with the number of the event that undid it."""
-        undos = self.lot_events
-        return {e.write: number for number, _, e in undos if isinstance(e, WriteUndone)}
+        return {
+            event.write: number
+            for number, _, event in self.lot_events
+            if isinstance(event, WriteUndone)
+        }
 
     @cached_property
     def live_lot_events(self) -> list[Recorded[LotEvent]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tracker.model import trails
 from tracker.model.columns import Action, batch_keys
 from tracker.model.fold import Fold
 from tracker.model.table import Array, Groups, Table, is_present, lookup, previous
@@ -33,26 +34,8 @@ def _as_amended(events: Table) -> Table:
 
     has_trail, trays = amends & is_present(events["looks"]), Groups(events["of"])
     is_replaced = trays.running_sum(has_trail) < trays.spread(trays.sum(has_trail))
-    trails = _looks_in_trails(events.take(has_trail & ~is_replaced))
-    return Table.joined(trails, events.take(versions.is_last & ~is_replaced)).sorted_by("of")
-
-
-def _looks_in_trails(events: Table) -> Table:
-    """A trail is "7/60 14/61" by days, or "2026-03-03/12 2026-03-06/26" by dates.
-
-    The look that the event itself holds is left out, since that one may be amended again.
-    """
-    trails = zip(events["of"].tolist(), events["looks"], strict=True)
-    marks = [(of, *mark.split("/")) for of, trail in trails for mark in trail.split()]
-    whens = [(when, None) if when.count("-") == 2 else (None, when or None) for _, when, _ in marks]
-    looks = Table(
-        of=np.array([of for of, _, _ in marks], np.int64),
-        date=np.array([date for date, _ in whens], "M8[D]"),
-        day=np.array([day for _, day in whens], float),
-        successes=np.array([total for _, _, total in marks], np.int64),
-    )
-    own = events.take(lookup(events["of"], looks["of"]))
-    return looks.take((looks["day"] != own["day"]) & (looks["date"] != own["date"]))
+    in_trails = trails.earlier_looks(events.take(has_trail & ~is_replaced))
+    return Table.joined(in_trails, events.take(versions.is_last & ~is_replaced)).sorted_by("of")
 
 
 def _in_order(looks: Table) -> Table:

@@ -27,9 +27,16 @@ OUTCOMES, NO_OUTCOMES = Outcomes._fields, Outcomes()
 OutcomesLike = str | Mapping[str, int] | Sequence[str]
 
 
-class Counting(Protocol):
+class Weights(NamedTuple):
+    """For each outcome in turn, whether a lot's terms credit it, and whether they exclude it."""
+
+    credited: Any
+    excluded: Any
+
+
+class HasWeights(Protocol):
     @property
-    def weights(self) -> tuple[tuple[bool, ...], tuple[bool, ...]]: ...
+    def weights(self) -> Weights: ...
 
 
 def outcome(typed: object) -> str:
@@ -63,24 +70,25 @@ def _parts(typed: str | Iterable[str]) -> list[str]:
 
 
 def as_counted(
-    successes: Any, trials: Any, rest: Sequence[Any], credited: Any, excluded: Any
+    successes: Any, trials: Any, rest: Sequence[Any], weights: Weights
 ) -> tuple[Any, Any]:
-    """One count or columns of counts, given whether each outcome is credited, and excluded."""
-    return successes + sum(map(mul, rest, credited)), trials - sum(map(mul, rest, excluded))
+    """One count, or columns of counts, with some outcomes credited and some excluded."""
+    credited, excluded = (sum(map(mul, rest, flags)) for flags in weights)
+    return successes + credited, trials - excluded
 
 
-def under_terms(batches: Table, terms: Sequence[Counting]) -> Table:
+def under_terms(batches: Table, terms: Sequence[HasWeights]) -> Table:
     """The batches as their lots' terms count them. A batch's `lot` is a place in `terms`.
 
     A batch that has no seeds left once some are excluded says nothing, and is left out.
     """
-    if not any(any(flags) for weights in {each.weights for each in terms} for flags in weights):
+    weights = [each.weights for each in terms]
+    if not any(any(each.credited) or any(each.excluded) for each in set(weights)):
         return batches
-    credited, excluded = (
-        np.array(flags)[batches["lot"]].T for flags in zip(*(t.weights for t in terms), strict=True)
+    by_batch = Weights(
+        credited=np.array([each.credited for each in weights])[batches["lot"]].T,
+        excluded=np.array([each.excluded for each in weights])[batches["lot"]].T,
     )
     rest = [batches[name] for name in OUTCOMES]
-    successes, trials = as_counted(
-        batches["successes"], batches["trials"], rest, credited, excluded
-    )
+    successes, trials = as_counted(batches["successes"], batches["trials"], rest, by_batch)
     return batches.with_columns(successes=successes, trials=trials).take(trials > 0)

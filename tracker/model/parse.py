@@ -109,7 +109,7 @@ def date(typed: DateLike) -> dt.date:
         typed = typed.isoformat()[:10]
     spelled = str(typed).strip().lower()
     if spelled in ("today", "yesterday"):
-        return dt.date.today() - dt.timedelta(days=spelled == "yesterday")
+        return dt.date.today() - dt.timedelta(days=1 if spelled == "yesterday" else 0)
     parts = re.fullmatch(r"([12]\d{3})(?:[-/.](\d\d?)[-/.](\d\d?))?", spelled)
     try:
         return dt.date(*map(int, parts.groups("1") if parts else ()))
@@ -128,11 +128,9 @@ def date_counted(typed: DateLike) -> dt.date:
 
 def text(typed: object, what: str = "A note", most: int = limits.NOTE_LENGTH) -> str | None:
     """Text that every database can hold, or None where there is none."""
-    spelled = (
-        ""
-        if typed is None or (isinstance(typed, float) and math.isnan(typed))
-        else str(typed).strip()
-    )  # NaN is pandas' blank
+    if typed is None or (isinstance(typed, float) and math.isnan(typed)):  # NaN is pandas' blank
+        return None
+    spelled = str(typed).strip()
     if len(spelled) > most:
         raise InputError(f"{what} is past the limit of {most:,} characters. Shorten it.")
     if not spelled.isprintable() and re.search("[\0\ud800-\udfff]", spelled):

@@ -3,7 +3,7 @@
 import copy
 import datetime as dt
 from collections import ChainMap, Counter, defaultdict
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -34,9 +34,10 @@ class State:
         self.last_number = int(fold.batch_events["batch"].max(initial=0))
         self.open_trays = {row["batch"]: batch_of(row) for row in fold.open_trays}
         self.open_sizes = Counter(tray.count.trials for tray in self.open_trays.values())
-        self._since: MutableMapping[int, Batch | None] = {}  # None for one that was voided
+        # The batches that have changed since the fold, with None for one that was voided.
+        self._since: MutableMapping[int, Batch | None] = {}
         self._fold = fold
-        # For each batch, the dates of the looks that others have followed since the fold.
+        # For each batch, the dates of the looks that a later look has replaced since the fold.
         self._superseded: MutableMapping[int, tuple[dt.date | None, ...]] = {}
         self._labels = cache(lambda: _numbers_by_label(fold.batches))
         self._totals = [int(fold.finished[n].sum()) for n in ("successes", "trials", *OUTCOMES)]
@@ -50,7 +51,7 @@ class State:
     def total(self) -> Count:
         """Of the finished batches, as the lot's terms count them."""
         successes, trials, *rest = self._totals
-        return Count(*as_counted(successes, trials, rest, *self.lot.terms.weights))
+        return Count(*as_counted(successes, trials, rest, self.lot.terms.weights))
 
     @property
     def posterior(self) -> Beta:
@@ -68,13 +69,14 @@ class State:
 
     def earlier_looks(self, number: int) -> list[dt.date]:
         """The dates of a batch's looks before its newest one."""
-        events = self._fold.batch_events.only("batch", "action", "date").take(self._fold.is_live)
+        events = self._fold.batch_events.only("batch", "action", "date")
         dates: list[dt.date | None] = []
-        for event in events.take(
-            (events["batch"] == number) & (events["action"] <= Action.AMENDED)
-        ):
-            dates = [*(dates[:-1] if event["action"] == Action.AMENDED else dates), event["date"]]
-        return list(filter(None, [*dates[:-1], *self._superseded.get(number, ())]))
+        for event in events.take(self._fold.is_live & (events["batch"] == number)):
+            if event["action"] == Action.COUNTED:
+                dates.append(event["date"])
+            elif event["action"] == Action.AMENDED:
+                dates[-1] = event["date"]
+        return [date for date in (*dates[:-1], *self._superseded.get(number, ())) if date]
 
     def open_under(self, label: str) -> list[Batch]:
         numbers = self._labels()[names.tray_key(label)].keys() & self.open_trays.keys()
@@ -85,7 +87,7 @@ class State:
         numbers = reversed(self._labels()[names.tray_key(label)])
         return (batch for batch in self._still_under(label, numbers) if not batch.open)
 
-    def _still_under(self, label: str, numbers: Sequence[int] | Iterator[int]) -> Iterator[Batch]:
+    def _still_under(self, label: str, numbers: Iterable[int]) -> Iterator[Batch]:
         for batch in map(self.batch, numbers):
             if batch and names.tray_key(batch.tray) == names.tray_key(label):
                 yield batch
@@ -99,16 +101,21 @@ class State:
         if before := self.batch(batch.number):
             self._tally(before, -1)
             if isinstance(event, BatchCounted):
-                self._superseded[batch.number] = (
-                    *self._superseded.get(batch.number, ()),
-                    before.date,
-                )
+                dates = self._superseded.get(batch.number, ())
+                self._superseded[batch.number] = (*dates, before.date)
         self.last_number = max(self.last_number, batch.number)
         self._since[batch.number] = None if isinstance(event, BatchVoided) else batch
         if not isinstance(event, BatchVoided):
             self._tally(batch, +1)
         if batch.tray:
-            self._labels()[names.tray_key(batch.tray)][batch.number] = None
+            self._index(names.tray_key(batch.tray), batch.number)
+
+    def _index(self, label: str, number: int) -> None:
+        numbers = self._labels()[label]
+        if number not in numbers and number < next(reversed(numbers), 0):
+            self._labels()[label] = dict.fromkeys(sorted([*numbers, number]))
+        else:
+            numbers[number] = None
 
     def _tally(self, batch: Batch, sign: int) -> None:
         if not batch.open:
@@ -131,7 +138,8 @@ class State:
 
     def check_limit(self) -> None:
         still_open = sum(size * trays for size, trays in self.open_sizes.items())
-        check_lot_trials(self._totals[1] + still_open)
+        _, finished, *_ = self._totals
+        check_lot_trials(finished + still_open)
 
 
 def check_lot_trials(trials: int) -> None:
@@ -142,7 +150,10 @@ def check_lot_trials(trials: int) -> None:
 
 
 def _numbers_by_label(batches: Table) -> defaultdict[str, dict[int, None]]:
-    """For each label, the batches that have had it, as an ordered set. It is only an index."""
+    """For each label, the numbers of the batches that may have it, as a set in rising order.
+
+    Nothing is ever taken out, so a reader checks each batch, and a scratch state can share it.
+    """
     found: defaultdict[str, dict[int, None]] = defaultdict(dict)
     labelled = batches.only("tray", "batch").take(is_present(batches["tray"]))
     for label, number in zip(labelled["tray"].tolist(), labelled["batch"].tolist(), strict=True):

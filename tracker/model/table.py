@@ -51,10 +51,8 @@ class Table:
 
     def take(self, which: Any) -> "Table":
         """The rows that a mask, slice or list of positions picks."""
-        if isinstance(which, np.ndarray) and len(which) == len(self):
-            everything = True if which.dtype == bool else np.arange(len(which))
-            if (which == everything).all():
-                return self
+        if _picks_all(which, len(self)):
+            return self  # which saves a copy
         size = len(np.broadcast_to(False, len(self))[which])
         return Table(
             **{
@@ -65,8 +63,7 @@ class Table:
 
     def sorted_by(self, *names: str) -> "Table":
         """Rows that tie keep their order. Missing dates come first."""
-        keys = (self[name] for name in reversed(names))
-        return self.take(np.lexsort([k.view(np.int64) if k.dtype.kind == "M" else k for k in keys]))
+        return self.take(np.lexsort([_comparable(self[name]) for name in reversed(names)]))
 
     def only(self, *names: str) -> "Table":
         return Table(**{name: self[name] for name in names})
@@ -76,6 +73,17 @@ class Table:
 
     def blocks(self) -> Iterator["Table"]:
         return (self.take(slice(start, start + BLOCK)) for start in range(0, len(self), BLOCK))
+
+
+def _picks_all(which: Any, size: int) -> bool:
+    if not isinstance(which, np.ndarray) or len(which) != size:
+        return False
+    return bool(which.all() if which.dtype == bool else (which == np.arange(size)).all())
+
+
+def _comparable(column: Array) -> Array:
+    """Dates as numbers, so that a missing one equals itself and sorts first."""
+    return column.view(np.int64) if column.dtype.kind == "M" else column
 
 
 def _joined(parts: list[Array]) -> Array:
@@ -103,6 +111,7 @@ def unfilled(kind: str, size: int) -> Array:
 
 
 def is_repeated(column: Array) -> bool:
+    """Whether it was made by `repeated` or `unfilled`, and so stores only one value."""
     return column.strides == (0,) and len(column) > 1
 
 
@@ -140,9 +149,8 @@ class Groups:
         """A row that `breaks` marks starts a group even if its keys do not change."""
         self.is_first = np.zeros(len(keys[0]), bool) if breaks is None else breaks.copy()
         self.is_first[:1] = True
-        for key in keys:
-            comparable = key.view(np.int64) if key.dtype.kind == "M" else key  # NaT is not NaT
-            self.is_first[1:] |= comparable[1:] != comparable[:-1]
+        for key in map(_comparable, keys):
+            self.is_first[1:] |= key[1:] != key[:-1]
 
     def __len__(self) -> int:
         return int(self.is_first.sum())
@@ -171,6 +179,10 @@ class Groups:
 
     def sum(self, column: Array) -> Array:
         return sums(column, self.number, len(self))
+
+    def any(self, marks: Array) -> Array:
+        """For each row, whether any row of its group is marked."""
+        return self.spread(self.sum(marks) > 0)
 
     def running_sum(self, column: Array) -> Array:
         so_far = np.cumsum(column, dtype=np.int64)

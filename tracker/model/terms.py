@@ -69,21 +69,27 @@ class Terms:
     exclude: tuple[str, ...] = ()  # outcomes that are taken out of the number sown
 
     @property
+    def should_be_low(self) -> bool:
+        """Whether the target is a rate to stay below, as for defects."""
+        return self.target is not None and self.target.side == "below"
+
+    @property
     def counted(self) -> str:
         """What is counted, in the plural."""
-        return self.unit or ("trials" if self.target and self.target.side == "below" else "seeds")
+        return self.unit or ("trials" if self.should_be_low else "seeds")
 
     @property
     def ageing(self) -> str:
         """One of STORAGES. Unless told otherwise, only seed that should germinate ages."""
-        is_good_seed = self.counted == "seeds" and not (self.target and self.target.side == "below")
+        is_good_seed = self.counted == "seeds" and not self.should_be_low
         return self.storage or ("unknown" if is_good_seed else "none")
 
     @cached_property
-    def weights(self) -> tuple[tuple[bool, ...], tuple[bool, ...]]:
-        """For each outcome in turn: whether it is credited; and whether it is excluded."""
-        names = outcomes.OUTCOMES
-        return tuple(n in self.credit for n in names), tuple(n in self.exclude for n in names)
+    def weights(self) -> outcomes.Weights:
+        return outcomes.Weights(
+            credited=tuple(name in self.credit for name in outcomes.OUTCOMES),
+            excluded=tuple(name in self.exclude for name in outcomes.OUTCOMES),
+        )
 
     def changed(self, given: TermOptions) -> "Terms":
         """These terms, with whichever are given in their place."""
@@ -118,8 +124,7 @@ class Terms:
 
     def priors(self) -> list[Prior]:
         """The lot's prior and then its rivals, each once."""
-        below = self.target and self.target.side == "below"
-        names = "flat jeffreys mild" if below else "flat mild optimistic skeptical"
+        names = "flat jeffreys mild" if self.should_be_low else "flat mild optimistic skeptical"
         found = [self.prior]
         for rival in self.rivals or ("standard",):
             found += [rival] if isinstance(rival, Prior) else map(prior, names.split())

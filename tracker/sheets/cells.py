@@ -53,9 +53,8 @@ def label(text: str) -> str | None:
 
 
 def tray(text: str) -> str | None:
-    return (
-        None if text in ("NA", "#N/A") else label(text)
-    )  # R's blank; a lot may really be called so
+    """NA is R's blank here, though a lot may really be called so."""
+    return None if text in ("NA", "#N/A") else label(text)
 
 
 def note(text: str) -> str | None:

@@ -1,22 +1,17 @@
 """The first rule: a sheet's rows are compared with those that it gave before."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 
+from tracker.model import trails
 from tracker.model.batches import Look
-from tracker.model.columns import BATCH_COLUMNS, Action, batch_keys
+from tracker.model.columns import BATCH_COLUMNS, COUNT, Action, batch_keys
 from tracker.model.fold import Fold, newest
 from tracker.model.table import Array, Table, is_present, lookup, objects
 from tracker.sheets.layout import Layout
-from tracker.sheets.matching import Matcher, Pairs, joined, label_keys
+from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of, label_keys
 from tracker.sheets.memory import KnownSheet
-from tracker.sheets.trays import trails_of
-
-GONE = "gone"  # in place of a trail, in the note that a row has left its sheet
-_WHEN = re.compile(r"[^ /]*/")
-_COUNT = ("successes", "trials")
 
 
 class Changes(NamedTuple):
@@ -45,29 +40,30 @@ class Changes(NamedTuple):
 def rows_given(sheet: KnownSheet, fold: Fold) -> Table:
     """The sheet's rows as it last gave them, each with its batch's place in the fold: `held`."""
     rows = newest(fold.batch_events, np.isin(fold.batch_events["write"], sheet.writes))
-    rows = rows.take((rows["action"] != Action.VOIDED) & (rows["looks"] != GONE))
+    rows = rows.take((rows["action"] != Action.VOIDED) & (rows["looks"] != trails.GONE))
     return rows.with_columns(held=lookup(batch_keys(fold.batches), batch_keys(rows)))
 
 
 def compare(sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: Layout) -> Changes:
     held = fold.batches.only("event", "action").take(before["held"])
+    before = before.with_columns(
+        void=held["action"] == Action.VOIDED, touched=held["event"] != before["event"]
+    )
     # Of equal rows, the one that was voided or amended by hand is the one taken to have gone.
-    touched = (held["event"] != before["event"]).astype(np.int8) + (held["action"] == Action.VOIDED)
-    before = before.with_columns(void=held["action"] == Action.VOIDED)
-    exact = Matcher(before.take(np.argsort(touched, kind="stable")), now)
+    exact = Matcher(before.sorted_by("void", "touched"), now)
     same = len(exact.pair(*BATCH_COLUMNS, "looks").new)
 
     before = _comparable(_as_in_the_file(exact.old.take(exact.old_is_free), sheet))
     if not len(before):
         now = now.take(exact.new_is_free)
-        return Changes(same, before, now, joined(), Matcher(before, now))
-    rest = Matcher(before, _comparable(now.take(exact.new_is_free)))
-    same += len(rest.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
+        return Changes(same, before, now, NO_PAIRS, Matcher(before, now))
+    matcher = Matcher(before, _comparable(now.take(exact.new_is_free)))
+    same += len(matcher.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
     # The first format took any numbered heading for days, as in week2.
     timeless = BATCH_COLUMNS.keys() - {"tray", "day"}
     is_old = np.isin(before["write"], sheet.first_format)
-    same += len(rest.pair(*timeless, "label", "totals", old=is_old).new)
-    return Changes(same, before, rest.new, _moved_on(rest, layout), rest)
+    same += len(matcher.pair(*timeless, "label", "totals", old=is_old).new)
+    return Changes(same, before, matcher.new, _moved_on(matcher, layout), matcher)
 
 
 def _as_in_the_file(rows: Table, sheet: KnownSheet) -> Table:
@@ -79,17 +75,17 @@ def _as_in_the_file(rows: Table, sheet: KnownSheet) -> Table:
 
 
 def _comparable(rows: Table) -> Table:
-    trails = trails_of(rows)
+    trail = trails.of(rows)
     return rows.with_columns(
         label=label_keys(rows["tray"]),
-        trail=trails,
-        totals=objects([_WHEN.sub("", trail) for trail in trails]),
+        trail=trail,
+        totals=objects(list(map(trails.totals, trail))),
     )
 
 
-def _moved_on(rest: Matcher, layout: Layout) -> Pairs:
+def _moved_on(matcher: Matcher, layout: Layout) -> Pairs:
     """The trays that have been finished, have a further look, or have gained rows of seeds."""
-    before, now = rest.old, rest.new
+    before, now = matcher.old, matcher.new
 
     def follows(pairs: Pairs) -> Array:
         later: Array = Look.of(now.take(pairs.new)).can_follow(Look.of(before.take(pairs.old)))
@@ -107,41 +103,45 @@ def _moved_on(rest: Matcher, layout: Layout) -> Pairs:
         return follows(pairs) & goes_on
 
     def has_grown(pairs: Pairs) -> Array:
-        more, more_sown = (now[name][pairs.new] - before[name][pairs.old] for name in _COUNT)
+        more, more_sown = (now[name][pairs.new] - before[name][pairs.old] for name in COUNT)
         grown: Array = (more_sown > 0) & (more >= 0) & (more <= more_sown)
         return grown
 
-    found = [rest.pair("label", "date", "trail", *_COUNT, old=before["open"], new=~now["open"])]
-    start = now["trail"]
-    while rest.old_is_free.any() and any(start := objects([s.rpartition(" ")[0] for s in start])):
-        rest.new = now.with_columns(trail=start)  # one look fewer each time
-        found.append(rest.pair("label", "trials", "trail", only_if=continues))
-    rest.new = now
+    found = [matcher.pair("label", "date", "trail", *COUNT, old=before["open"], new=~now["open"])]
+    # A further look makes the trail longer, so take looks off the new rows until they match.
+    shorter = now["trail"]
+    while matcher.old_is_free.any():
+        shorter = objects(list(map(trails.without_last_look, shorter)))
+        if not any(shorter):
+            break
+        matcher.new = now.with_columns(trail=shorter)
+        found.append(matcher.pair("label", "trials", "trail", only_if=continues))
+    matcher.new = now
     is_open_and_named = before["open"] & is_present(before["tray"])
     if not layout.partial:  # an open tray's one row may be overwritten by its next look
         overwritten = is_open_and_named & ~is_present(before["looks"])
-        found.append(rest.pair("label", old=overwritten, only_if=is_later))
-    if layout.seeds_a_row == 1:
-        found.append(rest.pair("label", "date", only_if=has_grown))
-    return joined(*found)
+        found.append(matcher.pair("label", old=overwritten, only_if=is_later))
+    if layout.by_the_seed:
+        found.append(matcher.pair("label", "date", only_if=has_grown))
+    return all_of(*found)
 
 
-def corrections(changes: Changes, has_lookalike: Array, has_twin: Array) -> Pairs:
+def corrections(changes: Changes, has_lookalike: Array, has_duplicate: Array) -> Pairs:
     """Pairs each missing row with the row that most nearly takes its place.
 
     That decides which batch keeps its number and its corrections by hand, and never a total. A row
     that `has_lookalike` in the ledger goes last, so that it is the one left over to be asked about.
-    One that `has_twin`, the same in date and count, is always left over.
+    One that `has_duplicate`, the same in date and count, is always left over.
     """
-    rest, before = changes.matcher, changes.before
+    matcher, before = changes.matcher, changes.before
     labelled = is_present(before["tray"])
     found = [
-        rest.pair(*kept, *_COUNT, new=~has_twin)
+        matcher.pair(*kept, *COUNT, new=~has_duplicate)
         for kept in (["label", "date"], ["label"], ["date"], [])
     ]
-    found.append(rest.pair("label", "date", old=labelled, new=~has_twin))
+    found.append(matcher.pair("label", "date", old=labelled, new=~has_duplicate))
     # Nothing says that another count is a tray voided by hand, unless it has that tray's label.
-    for among in (~has_lookalike, ~has_twin):
-        found.append(rest.pair("label", "date", old=~before["void"], new=among))
-        found.append(rest.pair("label", old=labelled & ~before["void"], new=among))
-    return joined(*found)
+    for among in (~has_lookalike, ~has_duplicate):
+        found.append(matcher.pair("label", "date", old=~before["void"], new=among))
+        found.append(matcher.pair("label", old=labelled & ~before["void"], new=among))
+    return all_of(*found)

@@ -14,17 +14,8 @@ _TIME = re.compile(r"(?i)(?:T|,?\s+)\d\d?:\d\d[\d:.]*\s*(?:[ap]m)?\s*(?:Z|UTC|[+
 _FILLER = re.compile(
     r"(?i)\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|(?<=sep)t\b"
 )
-_CERTAIN = (
-    "%Y %m %d",
-    "%d %b %Y",
-    "%d %B %Y",
-    "%b %d %Y",
-    "%B %d %Y",
-    "%Y %b %d",
-    "%d %b %y",
-    "%b %d %y",
-    "%d %B %y",
-)
+_CERTAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %b %d")
+_CERTAIN_WITH_SHORT_YEAR = ("%d %b %y", "%b %d %y", "%d %B %y")
 _ORDERS = {
     "%d %m": ("%d %m %Y", "%d %m %y"),
     "%m %d": ("%m %d %Y", "%m %d %y"),
@@ -107,7 +98,7 @@ def _guess(text: str, order: str) -> dt.date | None:
     if is_serial(text):
         return _SERIAL_ZERO + dt.timedelta(int(text[:5]))
     spaced = " ".join(re.findall(r"\d+|[A-Za-z]+", _FILLER.sub("", text)))
-    return _first_fit(spaced, _CERTAIN + _ORDERS[order])
+    return _first_fit(spaced, _CERTAIN + _CERTAIN_WITH_SHORT_YEAR + _ORDERS[order])
 
 
 def _first_fit(text: str, formats: Sequence[str]) -> dt.date | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.model.columns import batch_keys
+from tracker.model.columns import COUNT, batch_keys
 from tracker.model.events import Write
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES
@@ -21,7 +21,9 @@ from tracker.model.table import (
 )
 from tracker.result import Result
 from tracker.sheets.faults import Faults
-from tracker.sheets.layout import EXPORT_ID
+from tracker.sheets.roles import (
+    EXPORT_ID,
+)
 
 _ID = re.compile(r"(t[0-9a-f]{10}):(\d{1,15})")
 
@@ -77,7 +79,7 @@ def without_own_rows(
     events = events.take(np.isin(batch_keys(events), batch_keys(fold.batches)))
     is_own = np.isin(exported_from, events["event"])
     rows, events = trays.take(is_own), events.take(lookup(events["event"], exported_from[is_own]))
-    counts = ["successes", "trials", *(name for name in OUTCOMES if rows[name].any())]
+    counts = [*COUNT, *(name for name in OUTCOMES if rows[name].any())]
     is_edited = np.any([rows[name] != events[name] for name in counts], axis=0)
     faults.add(
         rows["row"],

@@ -13,6 +13,10 @@ from tracker.errors import InputError
 from tracker.model import limits
 from tracker.model.table import Array
 from tracker.sheets.cells import UNCALCULATED
+from tracker.sheets.roles import (
+    Roles,
+    columns_in,
+)
 
 Progress = Callable[[str], None]
 Rows = Iterator[Sequence[Any]]
@@ -61,6 +65,17 @@ class Grid:
     def headings(self) -> list[str]:
         return [column.heading for column in self.columns]
 
+    @property
+    def filled_headings(self) -> list[str]:
+        return [column.heading for column in self.columns if column.heading and any(column.texts)]
+
+    def in_roles(self, roles: Roles, *wanted: str) -> list[Column]:
+        return [self.columns[place] for place in columns_in(roles, *wanted)]
+
+    def unused(self, roles: Roles) -> list[Column]:
+        used = self.in_roles(roles, *roles)
+        return [column for column in self.columns if column.heading and column not in used]
+
     def without(self, mask: Array) -> "Grid":
         if mask.all():
             raise InputError("The sheet has a header but no rows of counts under it.")
@@ -81,6 +96,25 @@ class Grid:
         return replace(self, columns=columns)
 
 
+class _Coder:
+    """Builds a column from blocks of cells, giving each distinct cell a code."""
+
+    def __init__(self, blank_rows: int) -> None:
+        self._codes: defaultdict[Any, int] = defaultdict(itertools.count(1).__next__, {"": 0})
+        self._blocks: list[Array] = [np.zeros(blank_rows, np.int32)]
+
+    def add(self, cells: Sequence[Any]) -> None:
+        try:
+            self._blocks.append(np.fromiter(map(self._codes.__getitem__, cells), np.int32))
+        except TypeError:  # a frame's cell may be a list, which cannot be a key
+            self.add(list(map(cell_text, cells)))
+
+    def column(self, heading: str) -> Column:
+        column = Column(heading, list(map(cell_text, self._codes)), np.concatenate(self._blocks))
+        del self._codes, self._blocks  # before the next column is made
+        return column
+
+
 def read_grid(tab: Tab, title: list[list[str]], progress: Progress) -> Grid:
     if tab.length - len(title) - 1 > limits.IMPORT_ROWS:
         raise InputError(
@@ -91,8 +125,7 @@ def read_grid(tab: Tab, title: list[list[str]], progress: Progress) -> Grid:
     width = max(place for place, heading in enumerate(headings) if heading) + _UNHEADED_COLUMNS
     is_rectangle = len(headings) > width  # as a workbook with a stray cell far to the right is
     del headings[width:]
-    seen: list[defaultdict[Any, int]] = []
-    codes: list[list[Array]] = []
+    coders: list[_Coder] = []
     size = 0
     while block := list(itertools.islice(rows, 2000)):
         if max(map(len, block)) > width:  # one long row must not widen every other
@@ -100,18 +133,14 @@ def read_grid(tab: Tab, title: list[list[str]], progress: Progress) -> Grid:
                 [*row[:width], "" if is_rectangle else "".join(map(str, row[width:]))]
                 for row in block
             ]
-        block.append([""] * max(len(seen), len(headings)))  # pads short rows to the full width
-        for place, cells in enumerate(itertools.zip_longest(*block, fillvalue="")):
-            if place == len(seen):
-                seen.append(defaultdict(itertools.count(1).__next__, {"": 0}))
-                codes.append([np.zeros(size, np.int32)])
-            codes[place].append(np.fromiter(map(seen[place].__getitem__, cells), np.int32)[:-1])
-        size += len(block) - 1
+        across = list(itertools.zip_longest(*block, fillvalue=""))
+        coders += [_Coder(size) for _ in range(len(coders), max(len(across), len(headings)))]
+        for place, coder in enumerate(coders):
+            coder.add(across[place] if place < len(across) else [""] * len(block))
+        size += len(block)
         progress(f"Reading row {size:,} of about {tab.length:,}")
-    columns = [
-        Column(heading, list(map(cell_text, seen.pop(0))), np.concatenate(codes.pop(0)))
-        for heading in (headings + [""] * len(seen))[: len(seen)]
-    ]
+    all_headings = itertools.chain(headings, itertools.repeat(""))
+    columns = [coder.column(heading) for coder, heading in zip(coders, all_headings, strict=False)]
     empty = np.ones(size, bool)
     for column in columns:
         empty &= column.where(("", UNCALCULATED).__contains__)

@@ -12,17 +12,14 @@ from tracker.errors import Blank, InputError, Options
 from tracker.model.outcomes import OUTCOMES
 from tracker.sheets import cells, dates
 from tracker.sheets.grid import Column
-from tracker.sheets.layout import (
-    COLUMN_OPTIONS,
-    COUNTS,
-    PLAIN,
-    SIZES,
-    key,
-    layout_of,
-    pattern,
-    places,
-)
+from tracker.sheets.layout import COLUMN_OPTIONS, COUNTS, SIZES, layout_of
 from tracker.sheets.recounts import has_never, names_a_time
+from tracker.sheets.roles import (
+    PLAIN,
+    columns_named,
+    heading_key,
+    heading_pattern,
+)
 
 _LOT = r"(?<!p)lot|access|species|variet|cult|geno|^gen$|crop|sorte|espec|name|individ"
 _COUNT = r"germ|sprout|emerg|success|keim|^count$|^normal|^up$|result"
@@ -40,12 +37,16 @@ _IN_A_RUN = rf"^\W*\w?\W*\d+\W*\w?$|da|dia|jour|tag|week|hour|count|{_COUNT}|{_R
 def guesses(columns: list[Column], given: Options, sheet_name: str) -> Iterator[Options]:
     """Each way to fill the roles that neither an option nor a plain heading fills."""
     layout = layout_of(given)
-    named = {key(heading) for role in COLUMN_OPTIONS for heading in layout.named(role)}
-    plain = {role: c for c in columns for role, names in PLAIN.items() if key(c.heading) in names}
-    free = [c for c in columns if key(c.heading) not in named and c not in plain.values()]
+    named = {heading_key(heading) for role in COLUMN_OPTIONS for heading in layout.named(role)}
+    plain = {
+        role: c for c in columns for role, names in PLAIN.items() if heading_key(c.heading) in names
+    }
+    free = [c for c in columns if heading_key(c.heading) not in named and c not in plain.values()]
 
     names = _headed(free, _LOT, _COUNT)
-    lots: list[Options] = [{"lot": names}, {"lot": names[:1]}][: len(names)]
+    lots: list[Options] = [{"lot": names} if names else {"into": sheet_name}]
+    if len(names) > 1:
+        lots.append({"lot": names[:1]})
     if "lot" in plain or given.keys() & {"lot", "into"}:
         lots = [{}]
     counts = [{}] if given.keys() & COUNTS else _counts(free, plain.get("germinated"))
@@ -55,7 +56,7 @@ def guesses(columns: list[Column], given: Options, sheet_name: str) -> Iterator[
     if never := [column.heading for column in columns if has_never(column)]:
         extras |= {"day": never[0], "partial": True}  # as R's drcte has it
         counts = counts or [{"germinated": [heading]} for heading in _headed(free, "seeds")]
-    for lot, count in itertools.product(lots or [{"into": sheet_name}], counts):
+    for lot, count in itertools.product(lots, counts):
         guess = extras | given | lot | count
         has_size = never or "sown" in plain or given.keys() & SIZES
         yield from (guess | size for size in ([{}] if has_size else _sizes(free, columns, guess)))
@@ -65,37 +66,34 @@ def _counts(free: list[Column], plain: Column | None) -> list[Options]:
     if plain:  # named all the same, so that the proposal replaces any remembered layout
         return [{"germinated": [plain.heading]}]
     numeric = [c for c in free if _is_numeric(c) or _is_by_the_seed(c)]
-    alike = (
-        list(run) for _, run in itertools.groupby(free, lambda column: pattern(column.heading))
-    )
+    alike = (list(run) for _, run in itertools.groupby(free, lambda c: heading_pattern(c.heading)))
     runs = [run for run in alike if len(run) > 1 and _headed(run[:1], _IN_A_RUN, _SOMETHING_ELSE)]
     if runs := [run for run in runs if run[0] in numeric]:
         return [_run(f"{run[0].heading}..{run[-1].heading}") for run in runs]
-    timeless = [column for column in numeric if not names_a_time(key(column.heading))]
+    timeless = [column for column in numeric if not names_a_time(heading_key(column.heading))]
     counts = _headed(timeless, _COUNT, _PERCENT, _REMAINING, _SOMETHING_ELSE)
     percents = _headed(numeric, _PERCENT, _REMAINING)
     return [{"germinated": [h]} for h in counts] or [{"percent": [h]} for h in percents]
 
 
 def _run(run: str) -> Options:
-    role = "percent" if re.search(_PERCENT, key(run)) else "germinated"
-    return {role: [run], "separate": bool(re.search(_REPLICATE, pattern(run)))}
+    role = "percent" if re.search(_PERCENT, heading_key(run)) else "germinated"
+    return {role: [run], "separate": bool(re.search(_REPLICATE, heading_pattern(run)))}
 
 
 def _sizes(free: list[Column], columns: list[Column], guess: Options) -> list[Options]:
     headings = [column.heading for column in columns]
     named = (*guess.get("germinated", ()), *guess.get("percent", ()))
-    counted = [columns[p] for name in named for p in places(name, headings, [*map(key, headings)])]
+    counted = [columns[place] for place in columns_named(named, headings)]
     numeric = [column for column in free if _is_numeric(column) and column not in counted]
     # Beside other counts, "ngerm" is the seeds that did not germinate.
     remaining = _headed(numeric, _REMAINING + "|^n.?germ$", _PERCENT)
-    rest = {"rest": [key(heading) for heading in remaining if key(heading) in OUTCOMES]}
+    rest = {
+        "rest": [heading_key(heading) for heading in remaining if heading_key(heading) in OUTCOMES]
+    }
     sown = _headed(numeric, _SOWN, _COUNT, _PERCENT, _REMAINING, _SOMETHING_ELSE)
-    if sown := [
-        heading
-        for heading in sown
-        if not _is_their_total(columns[headings.index(heading)], counted)
-    ]:
+    sown = [h for h in sown if not _is_their_total(columns[headings.index(h)], counted)]
+    if sown:
         return [{"sown": heading} | rest for heading in sown]
     # Any other numbers after the count may be seeds too, which the sum would leave out.
     later = [column for column in columns[columns.index(counted[0]) :] if column in numeric]
@@ -115,13 +113,13 @@ def _is_their_total(column: Column, counts: list[Column]) -> bool:
 
 
 def _headed(columns: list[Column], hint: str, *unless: str) -> list[str]:
-    def fits(column: Column, words: str) -> bool:
-        unaccented = re.sub(
-            "[\u0300-\u036f]", "", unicodedata.normalize("NFD", key(column.heading))
-        )
-        return bool(re.search(words, unaccented))
+    """The headings that have the hint, and none of the others, whatever their accents."""
 
-    return [c.heading for c in columns if fits(c, hint) and not any(fits(c, u) for u in unless)]
+    def has(column: Column, words: str) -> bool:
+        decomposed = unicodedata.normalize("NFD", heading_key(column.heading))
+        return bool(re.search(words, re.sub("[\u0300-\u036f]", "", decomposed)))
+
+    return [c.heading for c in columns if has(c, hint) and not any(has(c, u) for u in unless)]
 
 
 def first_value(column: Column) -> str:

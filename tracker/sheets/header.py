@@ -7,7 +7,11 @@ from typing import NamedTuple
 
 from tracker.errors import Choice, InputError, option, quoted
 from tracker.sheets.grid import Tab, cell_text
-from tracker.sheets.layout import Layout, MissingColumns
+from tracker.sheets.layout import Layout
+from tracker.sheets.roles import (
+    MissingColumns,
+    roles_of,
+)
 
 _TITLE_ROWS = 200
 
@@ -44,14 +48,13 @@ def _header(tab: Tab, layout: Layout) -> Header | None:
     except InputError:
         if not top:  # otherwise it is reported later, if this is the tab chosen
             raise
-    if not (widths := [1 + sum(map(bool, row[1:])) for row in top if any(row)]):
+    # The first cell always counts, since R and pandas leave the heading of their row names empty.
+    widths = {place: 1 + sum(map(bool, row[1:])) for place, row in enumerate(top) if any(row)}
+    if not widths:
         return None
     fitting = (place for place, row in enumerate(top) if _fits(row, layout))
-    usual = statistics.median_low(widths)
-    # R and pandas leave the heading of their row names empty.
-    wide = (
-        place for place, row in enumerate(top) if any(row) and 1 + sum(map(bool, row[1:])) >= usual
-    )
+    usual = statistics.median_low(widths.values())
+    wide = (place for place, width in widths.items() if width >= usual)
     place = next(itertools.chain(fitting, wide))
     below = [len(row) == len(top[place]) for row in top[place:] if any(row)]
     evenness = statistics.mean(below) * min(sum(map(bool, top[place])), 3)
@@ -61,7 +64,7 @@ def _header(tab: Tab, layout: Layout) -> Header | None:
 
 def _fits(row: list[str], layout: Layout) -> bool:
     try:
-        layout.roles(row)
+        roles_of(layout, row)
     except InputError as error:
         return not isinstance(error, MissingColumns)
     return True

@@ -1,31 +1,20 @@
-"""The options of an import, and which column they say is what."""
+"""The options of an import: those that a sheet remembers, and those for one import only."""
 
 import datetime as dt
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from tracker.errors import InputError, Options, option, quoted
 from tracker.model import outcomes, parse
 from tracker.model.outcomes import OUTCOMES
 
-Roles = dict[str, list[int]]  # each role's columns, by position
-EXPORT_ID = "tracker_id"
 LONGEST_PAUSE = 60  # days between two looks, past which a label may be on other seeds
-PLAIN = {
-    "lot": ("lot",),
-    "germinated": ("germinated", "successes"),
-    "sown": ("sown", "trials"),
-    "date": ("date",),
-    "tray": ("tray",),
-    "note": ("note", "notes"),
-    "export id": (EXPORT_ID,),
-}
 COUNTS = ("germinated", "percent", "fraction")
 SIZES = ("sown", "remaining", "weight")
 COLUMN_OPTIONS = ("lot", "tray", "date", "day", "note", "sown_on", "ignore", *COUNTS, *SIZES)
+_OTHER_NAMES = {"successes": "germinated", "trials": "sown"}
 _REPEATABLE = ("lot", "tray", "ignore", "remaining", "rest", *COUNTS)
 _EXCLUSIVE = (
     ("lot", "into"),
@@ -39,12 +28,6 @@ _EXCLUSIVE = (
     ("update", "reused"),
     ("skip_known", "update_known", "new"),
 )
-
-
-class MissingColumns(InputError):
-    """The sheet lacks a column that is needed."""
-
-    wants_preview = True
 
 
 @dataclass(frozen=True)
@@ -122,6 +105,11 @@ class Layout:
         return parse.date(is_date[0]) if is_date else None
 
     @property
+    def by_the_seed(self) -> bool:
+        """Whether a row is one seed, or `weight` seeds that did alike."""
+        return self.seeds_a_row == 1
+
+    @property
     def has_looks(self) -> bool:
         return self.partial or self.cumulative
 
@@ -134,74 +122,47 @@ class Layout:
         given = None if is_value else getattr(self, role, None)
         return [given] if isinstance(given, str) else list(given or ())
 
-    def roles(self, headings: Sequence[str]) -> Roles:
-        keys = [key(heading) for heading in headings]
-        roles = {
-            role: [place for name in self.named(role) for place in places(name, headings, keys)]
-            for role in (*COLUMN_OPTIONS, *OUTCOMES)
-        }
-        taken = {place for found in roles.values() for place in found}
-        plain = self._plain_headings(is_export=EXPORT_ID in keys)
-        for role, names in plain.items():
-            roles[role] = [p for p, each in enumerate(keys) if each in names and p not in taken]
-        roles = {role: found for role, found in roles.items() if found}
-        needed = ["lot", "germinated"] + ["sown"] * (not (self.partial and "day" in roles))
-        if lacking := [role for role in needed if role in plain and role not in roles]:
-            raise MissingColumns(f"No column is headed {' or '.join(lacking)}.")
-        for role in plain:
-            if len(roles.get(role, [])) > 1:
-                both = " and ".join(quoted(headings[place]) for place in roles[role])
-                raise InputError(
-                    f"Both {both} could be {role}. Rename one, or give {option(role)}."
-                )
-        for once_each in ((*COUNTS, *SIZES, "ignore"), (*COUNTS, "sown", "ignore", *OUTCOMES)):
-            used = [place for role in once_each for place in roles.get(role, [])]
-            if twice := [place for place in used if used.count(place) > 1]:
-                raise InputError(
-                    f"Column {quoted(headings[twice[0]])} is named twice. Name it once."
-                )
-        return roles
-
-    def _plain_headings(self, is_export: bool) -> dict[str, tuple[str, ...]]:
-        """The roles that no option settles, each with the headings that it goes by."""
-        settled = {
-            "lot": self.into,
-            "germinated": self.percent or self.fraction,
-            "sown": self.remaining or self.seeds_a_row is not None,
-            "sown_on": self.sown_on,
-        }
-        plain = PLAIN | ({"day": ("day", "days")} if self.has_looks else {})
-        plain |= {name: (name,) for name in ("sown_on", *OUTCOMES) if is_export}
-        return {role: h for role, h in plain.items() if not (self.named(role) or settled.get(role))}
-
 
 def given_only(options: Options) -> Options:
     """Without those left at None, False or empty. A zero is a value."""
     return {
-        n: v for n, v in options.items() if v is not None and v is not False and v not in ((), [])
+        name: value
+        for name, value in options.items()
+        if value is not None and value is not False and value not in ((), [])
     }
 
 
 def layout_of(options: Options) -> Layout:
-    given = given_only(options)
+    flags = {
+        f.name: bool(options.get(f.name))
+        for f in fields(Layout) + fields(Answers)
+        if f.type is bool
+    }
+    given = given_only(options | flags)
+    for other, usual in _OTHER_NAMES.items():
+        if other in given and usual in given:
+            raise InputError(f"{option(other)} is another name for {option(usual)}. Give one.")
+    given = {_OTHER_NAMES.get(name, name): value for name, value in given.items()}
     for group in _EXCLUSIVE:
         if len(clashing := [option(name) for name in group if name in given]) > 1:
             raise InputError(f"{' and '.join(clashing)} do not go together. Give one of them.")
-    given = {each.name: given[each.name] for each in fields(Layout) if each.name in given}
-    for name, value in given.items():
-        if name in _REPEATABLE:
-            given[name] = tuple(map(str, value if isinstance(value, list | tuple) else [value]))
-        elif name in ("gap", "final_day"):
-            given[name] = parse.whole(value, option(name), least=0)
-        elif name == "into":
-            given[name] = parse.name(value)
-        elif value is not True:
-            given[name] = str(value)
-    if given.get("decimal") not in (None, ".", ","):
+    names = [each.name for each in fields(Layout) if each.name in given]
+    layout = Layout(**{name: _parsed(name, given[name]) for name in names})
+    if layout.decimal not in (None, ".", ","):
         raise InputError("The decimal mark is . or , (a point or a comma).")
-    if sown_on := Layout(**given).sowing_date:
-        given["sown_on"] = str(sown_on)  # so that "today" is still that day next week
-    return Layout(**given)
+    if layout.sowing_date:  # so that "today" is still that day next week
+        return replace(layout, sown_on=str(layout.sowing_date))
+    return layout
+
+
+def _parsed(name: str, value: Any) -> Any:
+    if name in _REPEATABLE:
+        return tuple(map(str, value if isinstance(value, list | tuple) else [value]))
+    if name in ("gap", "final_day"):
+        return parse.whole(value, option(name), least=0)
+    if name == "into":
+        return parse.name(value)
+    return value if value is True else str(value)
 
 
 def answers_of(options: Options) -> Answers:
@@ -223,31 +184,3 @@ def row_numbers(typed: Any) -> tuple[int, ...]:
         ends = sorted([int(span[1]), int(span[2] or span[1])])
         rows += range(ends[0], ends[1] + 1)
     return tuple(rows)
-
-
-def key(heading: object) -> str:
-    spelled = unicodedata.normalize("NFKC", str(heading)).casefold()
-    return " ".join(spelled.split()).strip("\ufeff#* ")
-
-
-def pattern(heading: str) -> str:
-    """What headings such as D7 and D14 have in common."""
-    return re.sub(r"\d+(?:[.,]\d+)?", "0", key(heading))
-
-
-def count_role(roles: Roles) -> str:
-    return next(role for role in COUNTS if role in roles)
-
-
-def places(name: str, headings: Sequence[str], keys: list[str]) -> list[int]:
-    """The column of that heading, or the columns of a run such as D7..D21."""
-    if key(name) not in keys and ".." in name:
-        ends = sorted(places(end, headings, keys)[0] for end in name.split("..", 1))
-        return [place for place in range(ends[0], ends[1] + 1) if keys[place]]
-    found = [place for place, each in enumerate(keys) if each and each == key(name)]
-    found = [place for place in found if headings[place] == name.strip()] or found
-    if not found:
-        raise MissingColumns(f"No column is headed {quoted(name)}.")
-    if len(found) > 1:
-        raise InputError(f"Two columns are headed {quoted(name)}. Rename one in the sheet.")
-    return found

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.model.batches import Look
-from tracker.model.columns import Action, batch_keys
+from tracker.model.columns import COUNT, Action, batch_keys
 from tracker.model.fold import Fold
 from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums, unfilled
 from tracker.sheets.layout import LONGEST_PAUSE
-from tracker.sheets.matching import Matcher, Pairs, fingerprints, joined, label_keys
+from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of, fingerprints, label_keys
 from tracker.sheets.sheet import Sheet
 
-_COUNT = ("successes", "trials")
 _DAY = np.timedelta64(1, "D")
 
 
@@ -23,11 +22,11 @@ class Lookalikes(NamedTuple):
 
     moving_on: Pairs  # the row names an open tray, and can be its next look
     in_doubt: Pairs
-    twins: Pairs  # those in doubt that are the same in date, label and count
+    duplicates: Pairs  # those in doubt that are the same in date, label and count
 
 
-class Sequel(NamedTuple):
-    """How some rows stand to the batches beside them."""
+class Continuation(NamedTuple):
+    """For each row, whether and how it could carry on the batch beside it."""
 
     can_follow: Array
     overlaps: Array  # one of the row's looks has the date of the batch's
@@ -42,16 +41,16 @@ def versions_elsewhere(fold: Fold, own: Array, retired: Array, imports: list[int
     does not bring it back. `retired` marks the batches of this sheet from before it was reused.
     """
     batches, events = fold.batches, fold.batch_events
-    events = events.only("event", "write", "lot", "batch", "action", "tray", "date", "day", *_COUNT)
+    events = events.only("event", "write", "lot", "batch", "action", "tray", "date", "day", *COUNT)
     events = events.take(fold.is_live & (events["action"] != Action.VOIDED))
     held = lookup(batch_keys(batches), batch_keys(events))
     is_void = batches["action"][held] == Action.VOIDED
-    by_hand = np.isin(events["write"], imports) & ~np.isin(batches["write"][held], imports)
+    voided_by_hand = np.isin(events["write"], imports) & ~np.isin(batches["write"][held], imports)
     stands = (batches["event"][held] == events["event"]) & ~is_void
     events = events.with_columns(
         held=held, stands=stands, retired=retired[held], is_open=stands & batches["open"][held]
     )
-    events = events.take(~own[held] & (~is_void | by_hand))
+    events = events.take(~own[held] & (~is_void | voided_by_hand))
     events = events.take(np.argsort(~events["stands"], kind="stable"))  # those that stand first
     return events.with_columns(label=label_keys(events["tray"]))
 
@@ -59,25 +58,26 @@ def versions_elsewhere(fold: Fold, own: Array, retired: Array, imports: list[int
 def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: int) -> Lookalikes:
     """`longest_open` is the pause in days after which a row no longer moves an open tray on."""
     if not (len(rows) and len(versions)):
-        return Lookalikes(joined(), joined(), joined())
+        return Lookalikes(NO_PAIRS, NO_PAIRS, NO_PAIRS)
     matcher = Matcher(versions, rows, owner=versions["held"])
     is_open, labelled = versions["is_open"], is_present(versions["tray"])
 
     def can_move_on(pairs: Pairs) -> Array:
-        found = sequel(sheet, versions.take(pairs.old), rows.take(pairs.new))
+        found = continuation(sheet, versions.take(pairs.old), rows.take(pairs.new))
         moves: Array = found.can_follow & ~(found.pause > max(sheet.layout.gap or 0, longest_open))
         return moves
 
     is_finished = ~np.isin(versions["held"], versions["held"][is_open])
-    twins = matcher.pair("label", "date", *_COUNT, old=is_finished & is_present(versions["date"]))
+    is_dated = is_present(versions["date"])
+    duplicates = matcher.pair("label", "date", *COUNT, old=is_finished & is_dated)
     matcher.set_aside(versions["retired"])
-    in_doubt = [twins, matcher.pair("label", "date", *_COUNT, old=is_finished)]
+    in_doubt = [duplicates, matcher.pair("label", "date", *COUNT, old=is_finished)]
     moving_on = matcher.take(_previous_under_label(matcher, is_open & labelled, can_move_on))
     in_doubt += _same_counts(matcher)
     in_doubt.append(matcher.pair("label", "date", old=labelled))
 
     def may_be_later_look(pairs: Pairs) -> Array:
-        found = sequel(sheet, versions.take(pairs.old), rows.take(pairs.new))
+        found = continuation(sheet, versions.take(pairs.old), rows.take(pairs.new))
         is_soon = ~(found.pause > (sheet.layout.gap or LONGEST_PAUSE))
         may_be: Array = found.overlaps | (found.can_follow & is_soon)
         return may_be
@@ -87,18 +87,14 @@ def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: in
         in_doubt.append(matcher.take(_previous_under_label(matcher, standing, may_be_later_look)))
     in_doubt.append(matcher.pair("label", old=is_open & labelled))
     # The highest row goes with the highest open tray, so that as many as can are later looks.
-    matcher.new = rows.with_columns(turn=_turn(rows, matcher.new_is_free))
-    turn = _turn(versions, matcher.old_is_free & is_open)
-    in_doubt.append(matcher.pair("trials", "turn", old=is_open, turn=turn))
-    return Lookalikes(
-        *(
-            Pairs(versions["held"][pairs.old], pairs.new)
-            for pairs in (moving_on, joined(*in_doubt), twins)
-        )
-    )
+    matcher.new = rows.with_columns(rank=_rank(rows, matcher.new_is_free))
+    rank = _rank(versions, matcher.old_is_free & is_open)
+    in_doubt.append(matcher.pair("trials", "rank", old=is_open, rank=rank))
+    found = (moving_on, all_of(*in_doubt), duplicates)
+    return Lookalikes(*(Pairs(versions["held"][pairs.old], pairs.new) for pairs in found))
 
 
-def _turn(rows: Table, among: Array) -> Array:
+def _rank(rows: Table, among: Array) -> Array:
     """Each row's rank by count, from the highest, among those marked of its lot and number sown."""
     if not among.any():
         return unfilled("i8", len(rows))
@@ -106,9 +102,9 @@ def _turn(rows: Table, among: Array) -> Array:
         fall=-rows["successes"], place=np.arange(len(rows))
     )
     ranked = ranked.take(among).sorted_by("lot", "trials", "fall")
-    turns = np.zeros(len(rows), np.int32)
-    turns[ranked["place"]] = Groups(ranked["lot"], ranked["trials"]).rank
-    return turns
+    ranks = np.zeros(len(rows), np.int32)
+    ranks[ranked["place"]] = Groups(ranked["lot"], ranked["trials"]).rank
+    return ranks
 
 
 def _same_counts(matcher: Matcher) -> list[Pairs]:
@@ -117,10 +113,10 @@ def _same_counts(matcher: Matcher) -> list[Pairs]:
     near_dates = (dates + _DAY, dates - _DAY, _swapped(dates))
     for label, old, new in _equal_or_missing(matcher, "label", "tray"):
         for date, old_too, new_too in _equal_or_missing(matcher, "date", "date"):
-            found.append(matcher.pair(*label, *date, *_COUNT, old=old & old_too, new=new & new_too))
+            found.append(matcher.pair(*label, *date, *COUNT, old=old & old_too, new=new & new_too))
             for near in near_dates if date else ():
                 dated = old & is_present(near)
-                found.append(matcher.pair(*label, *date, *_COUNT, old=dated, new=new, date=near))
+                found.append(matcher.pair(*label, *date, *COUNT, old=dated, new=new, date=near))
     return found
 
 
@@ -144,7 +140,7 @@ def _previous_under_label(
     """Each free row beside the newest batch of its lot and label that is not dated after it."""
     olds, news = np.flatnonzero(matcher.old_is_free & among), np.flatnonzero(matcher.new_is_free)
     if not (len(olds) and len(news)):
-        return joined()
+        return NO_PAIRS
     sides = [side.only("lot", "label", "date") for side in (matcher.old, matcher.new)]
     both = Table.joined(sides[0].take(olds), sides[1].take(news))
     is_new = np.arange(len(both)) >= len(olds)
@@ -160,31 +156,28 @@ def _previous_under_label(
     return pairs.take(only_if(pairs))
 
 
-def sequel(sheet: Sheet, batches: Table, rows: Table) -> Sequel:
+def continuation(sheet: Sheet, batches: Table, rows: Table) -> Continuation:
     """Holds every look of each row against the batch beside it."""
-    last = rows.with_columns(tray=np.arange(len(rows)), is_last=np.ones(len(rows), bool))
-    earlier = sheet.looks_of(rows)
-    earlier = earlier.with_columns(is_last=np.zeros(len(earlier), bool))
-    looks = Table.joined(earlier.only("tray", "is_last", "date", "day", *_COUNT), last)
-    tray = looks["tray"]
-    batch, look = Look.of(batches.take(tray)), Look.of(looks)
+    earlier = sheet.looks_of(rows).only("place", "date", "day", *COUNT)
+    looks = Table.joined(earlier, rows.with_columns(place=np.arange(len(rows))))
+    place, is_last = looks["place"], np.arange(len(looks)) >= len(earlier)
+    batch, look = Look.of(batches.take(place)), Look.of(looks)
 
-    def in_all(marks: Array) -> Array:
-        return ~sums(~marks, tray, len(rows)).astype(bool)
+    def in_any(marks: Array) -> Array:
+        """For each row, whether any of its looks is marked."""
+        return sums(marks, place, len(rows)) > 0
 
     is_after = batch.is_before(look)
     is_same_time = ~is_after & ~look.is_before(batch) & (look.days_since(batch) == 0)
-    carried = batches["successes"] * (in_all(is_after) & sheet.layout.partial)
-    look = look._replace(successes=look.successes + carried[tray])
-    must_follow = is_after | looks["is_last"]
-    agrees = np.where(
-        must_follow, look.can_follow(batch), ~is_same_time | (look.successes == batch.successes)
-    )
+    carried = np.where(~in_any(~is_after) & sheet.layout.partial, batches["successes"], 0)
+    look = look._replace(successes=look.successes + carried[place])
+    differs_at_the_time = is_same_time & (look.successes != batch.successes)
+    disagrees = np.where(is_after | is_last, ~look.can_follow(batch), differs_at_the_time)
     # Counts of the newly germinated may or may not include the batch's, unless their times tell.
-    is_placed = ~in_all(np.isnan(look.days_since(batch))) | (not sheet.layout.partial)
-    return Sequel(
-        can_follow=in_all(agrees & (look.successes <= look.trials)) & is_placed,
-        overlaps=~in_all(look.date != batch.date) | ~is_placed,
+    is_placed = in_any(~np.isnan(look.days_since(batch))) | (not sheet.layout.partial)
+    return Continuation(
+        can_follow=~in_any(disagrees | (look.successes > look.trials)) & is_placed,
+        overlaps=in_any(look.date == batch.date) | ~is_placed,
         pause=(rows["first_date"] - batches["date"]) / _DAY,
         carried=carried,
     )

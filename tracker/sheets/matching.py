@@ -22,13 +22,15 @@ class Pairs(NamedTuple):
         return self.take(np.argsort(self.new))
 
 
-def joined(*pairs: Pairs) -> Pairs:
-    none = np.zeros(0, np.int32)
-    return Pairs(*map(np.concatenate, zip((none, none), *pairs, strict=True)))
+NO_PAIRS = Pairs(np.zeros(0, np.int32), np.zeros(0, np.int32))
+
+
+def all_of(*pairs: Pairs) -> Pairs:
+    return Pairs(*map(np.concatenate, zip(*pairs, strict=True)))
 
 
 class Matcher:
-    """Pairs rows of the same lot in turns. A row that one turn takes is out of the later ones.
+    """Pairs rows of the same lot in rounds. A row that one round takes is out of later ones.
 
     Several old rows may be versions of one thing, their `owner`. Taking one takes them all.
     """
@@ -54,11 +56,11 @@ class Matcher:
     ) -> Pairs:
         """Takes the free rows that agree in `fields`, among those that `old` and `new` mark.
 
-        Of equal rows the first go first. `as_if` gives the old table other columns for this turn.
+        Of equal rows the first go first. `as_if` gives the old table other columns this time.
         """
         olds, news = self.old_is_free & old, self.new_is_free & new
         if not (olds.any() and news.any()):
-            return joined()
+            return NO_PAIRS
         old_rows, new_rows = self.old.with_columns(**as_if), self.new
         found = equal_pairs(
             fingerprints(old_rows.only("lot", *fields).take(olds)),
@@ -69,7 +71,8 @@ class Matcher:
         taken = self.take(found)
         if len(taken.new) == len(found.new):
             return taken
-        return joined(taken, self.pair(*fields, old=old, new=new, only_if=only_if, **as_if))
+        # Two rows found versions of one owner, so the one that lost tries again.
+        return all_of(taken, self.pair(*fields, old=old, new=new, only_if=only_if, **as_if))
 
     def set_aside(self, old: Array) -> None:
         self._owner_is_free[self.owner[old]] = False
@@ -119,6 +122,11 @@ def fingerprints(rows: Table) -> Array:
 def label_keys(trays: Iterable[str | None]) -> Array:
     """A number for each tray's label, which is the same however the label is spelled."""
     return np.fromiter(map(hash, map(names.tray_key, trays)), np.int64)  # no label gives 0
+
+
+def repeats(rows: Table) -> Array:
+    """Marks each row that equals an earlier one."""
+    return ~is_first_of_its_kind(fingerprints(rows))
 
 
 def differs(one: Array, other: Array) -> Array:

@@ -8,12 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
-from tracker.errors import Choice, InputError, Options, quoted
+from tracker.errors import Options
 from tracker.model import names
 from tracker.model.events import Write
-from tracker.sheets.cells import is_blank
-from tracker.sheets.grid import Grid
-from tracker.sheets.layout import COLUMN_OPTIONS, PLAIN, Layout, count_role, key, layout_of, pattern
+from tracker.sheets.layout import COLUMN_OPTIONS, Layout, layout_of
 from tracker.sheets.strays import Skipped
 
 
@@ -46,7 +44,7 @@ class KnownSheet:
     first_format: list[int] = field(default_factory=list)  # the writes that have no memo
     dated_by_hand: dict[int, dt.date] = field(default_factory=dict)  # for each write, its `on`
     came_in: set[str] = field(default_factory=set)  # the keys of its files' names
-    aliases: dict[str, int] = field(default_factory=dict)  # those that it goes by, and since when
+    aliases: dict[str, int] = field(default_factory=dict)  # file names that mean it, and since when
 
     def layout_with(self, given: Layout) -> Layout:
         """Options that name columns replace the layout. Others, such as --finished, add to it."""
@@ -107,7 +105,8 @@ def sheet_for(
     if source:
         return by_name.get(sheet_key(source)) or KnownSheet(source)
     aliases = [(since, name, sheet) for sheet in known for name, since in sheet.aliases.items()]
-    by_name = {name: sheet for _, name, sheet in sorted(aliases, key=lambda a: a[0])} | by_name
+    aliases.sort(key=lambda alias: alias[0])  # so that the newest claim to a name wins
+    by_name = {name: sheet for _, name, sheet in aliases} | by_name
     name = stem(file)
     whole = by_name.get(sheet_key(name))
     if tab is None:
@@ -118,46 +117,3 @@ def sheet_for(
     if whole and names.key(whole.memo.tab or tab) != names.key(tab):
         return KnownSheet(f"{name}/{tab}")
     return whole or KnownSheet(name)
-
-
-def filled_headings(grid: Grid) -> list[str]:
-    return [column.heading for column in grid.columns if column.heading and any(column.texts)]
-
-
-def check_no_column_is_missed(grid: Grid, layout: Layout, memo: Memo) -> None:
-    """A remembered layout must neither miss nor swallow a new column that changes the counts."""
-    roles = layout.roles(grid.headings)
-    role = count_role(roles)
-    counts, remaining = ([grid.headings[p] for p in roles.get(r, [])] for r in (role, "remaining"))
-    used = {grid.headings[p] for r in roles.keys() - {role, "remaining"} for p in roles[r]}
-    for heading in (h for h in filled_headings(grid) if h not in used and h not in memo.headings):
-        texts = grid.columns[grid.headings.index(heading)].texts
-        are_seeds = all(text.isdecimal() or is_blank(text) for text in texts)
-        is_alike = pattern(heading) in {pattern(each) for each in counts if each != heading}
-        others: Options = {
-            role: _without(counts, heading),
-            "remaining": _without(remaining, heading),
-        }
-        readings: dict[str, Options] = {}
-        if heading in counts and is_alike:
-            continue
-        if are_seeds and (is_alike or (len(counts) > 1 and re.search(r"\d", heading))):
-            readings["it is another count"] = others | {role: [*others[role], heading]}
-        if are_seeds and remaining and not is_alike:
-            readings["those seeds did not germinate"] = others | {
-                "remaining": [*others["remaining"], heading]
-            }
-        if layout.into and key(heading) in PLAIN["lot"]:
-            readings["it names the lots"] = {"into": None, "lot": [heading]}
-        if "sown" not in roles and key(heading) in PLAIN["sown"]:
-            readings = {"it is the number sown": {"remaining": None, "sown": heading}}
-        if readings or heading in counts:
-            raise InputError(
-                f"Since its last import the sheet has gained the column {quoted(heading)}.",
-                *map(Choice._make, readings.items()),
-                Choice("it is something else", others | {"ignore": [*layout.ignore, heading]}),
-            )
-
-
-def _without(headings: list[str], heading: str) -> list[str]:
-    return [each for each in headings if each != heading]

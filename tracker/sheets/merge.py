@@ -16,10 +16,12 @@ from tracker.model.outcomes import OUTCOMES
 from tracker.model.table import Array, Table, is_first_of_its_kind, is_present, unfilled
 from tracker.sheets import changes, lookalikes, questions, revisions
 from tracker.sheets.layout import LONGEST_PAUSE, Answers
-from tracker.sheets.matching import Pairs, fingerprints, joined
+from tracker.sheets.matching import NO_PAIRS, Pairs, all_of, fingerprints
 from tracker.sheets.memory import KnownSheet
 from tracker.sheets.revisions import Revision
 from tracker.sheets.sheet import Sheet
+
+_LONGEST_OPEN = 366  # days after which a row that names an open tray is asked about
 
 
 @dataclass
@@ -90,7 +92,7 @@ class Merge:
 
     def _correct(self, found: changes.Changes) -> None:
         alike, places = self._lookalikes(found.now), np.arange(len(found.now))
-        marks = (np.isin(places, pairs.new) for pairs in (alike.in_doubt, alike.twins))
+        marks = (np.isin(places, pairs.new) for pairs in (alike.in_doubt, alike.duplicates))
         corrected = changes.corrections(found, *marks).in_the_sheets_order()
         gone = self.fold.batches.take(found.missing["held"])
         is_kept = self._is_from_elsewhere_too(gone)
@@ -111,8 +113,8 @@ class Merge:
         # Newly germinated seeds add to the count as it was amended, or as this sheet found it.
         was_amended = (held["action"] == Action.AMENDED) & (moves_on and not layout.cumulative)
         was_joined = (held["write"] == was["write"]) & layout.partial
-        adds = (was_amended | was_joined) & (layout.partial or layout.seeds_a_row == 1)
-        carried = (held["successes"] - was["successes"]) * adds
+        adds = (was_amended | was_joined) & (layout.partial or layout.by_the_seed)
+        carried = np.where(adds, held["successes"] - was["successes"], 0)
         self._revise(Revision(held, was, now, np.full(len(now), moves_on), carried))
 
     def _is_from_elsewhere_too(self, batches: Table) -> Array:
@@ -131,30 +133,32 @@ class Merge:
         if len(in_doubt.new):
             self._needed |= {"new", "skip_known", "update_known"}
         if self.answers.new:
-            in_doubt = joined()
+            in_doubt = NO_PAIRS
         elif len(in_doubt.new):
             self._settle(rows, in_doubt.in_the_sheets_order())
         self._revise_others(self.fold.batches.take(moving_on.old), rows.take(moving_on.new))
-        return rows.take(~np.isin(np.arange(len(rows)), joined(moving_on, in_doubt).new))
+        return rows.take(~np.isin(np.arange(len(rows)), all_of(moving_on, in_doubt).new))
 
     def _settle(self, new_rows: Table, in_doubt: Pairs) -> None:
         held, rows = self.fold.batches.take(in_doubt.old), new_rows.take(in_doubt.new)
         if self.answers.update_known:
-            return self._revise_others(held, rows)
+            self._revise_others(held, rows)
+            return
         if not self.answers.skip_known:
             raise questions.rows_known(held, rows, self._likely_sheet(new_rows), self.lot_names)
         is_equal = (held["successes"] == rows["successes"]) & (held["trials"] == rows["trials"])
         finishes = is_equal & held["open"] & ~rows["open"]
         self._events.append(revisions.matched(held, rows).take(~finishes))
         self.tally.update(known_elsewhere=int((~finishes).sum()))
-        return self._revise_others(held.take(finishes), rows.take(finishes))
+        self._revise_others(held.take(finishes), rows.take(finishes))
 
     def _lookalikes(self, rows: Table) -> lookalikes.Lookalikes:
-        longest_open = LONGEST_PAUSE if self.answers.new else 366
+        longest_open = LONGEST_PAUSE if self.answers.new else _LONGEST_OPEN
         versions = self._versions(rows)
         return lookalikes.find_lookalikes(self.sheet, self._dated(rows), versions, longest_open)
 
     def _versions(self, rows: Table) -> Table:
+        """The counts from elsewhere that these rows must be held against."""
         events, batches = self.fold.batch_events, self.fold.batches
         if not (len(rows) and len(batches)):
             return events.take(slice(0))
@@ -169,8 +173,9 @@ class Merge:
 
     def _revise_others(self, held: Table, rows: Table) -> None:
         """A row changes a batch from elsewhere only in what it gives. A blank erases nothing."""
-        found = lookalikes.sequel(self.sheet, held, self._dated(rows))
-        batch, row = Look.of(held), Look.of(self._dated(rows))
+        dated = self._dated(rows)
+        found = lookalikes.continuation(self.sheet, held, dated)
+        batch, row = Look.of(held), Look.of(dated)
         is_earlier_look = row.is_before(batch) & (row.successes < batch.successes)
         is_later_look = found.can_follow & (held["open"] | (row.days_since(batch) > 0))
         gives = {name: is_present(rows[name]) for name in BATCH_COLUMNS}
@@ -178,7 +183,7 @@ class Merge:
         gives["open"] = held["open"]  # a finished tray is not opened again
         was = {name: np.where(gives[name], held[name], rows[name]) for name in BATCH_COLUMNS}
         as_if_given = Table(**was, looks=unfilled("O", len(held)))
-        carried = found.carried * found.can_follow
+        carried = np.where(found.can_follow, found.carried, 0)
         self._revise(Revision(held, as_if_given, rows, is_later_look | is_earlier_look, carried))
 
     def _likely_sheet(self, rows: Table) -> str | None:
@@ -204,9 +209,8 @@ class Merge:
         falls &= (held["action"] != Action.VOIDED) & ~Look.of(after).is_before(Look.of(held))
         if falls.any():
             if not self.answers.update:
-                raise questions.count_falls(
-                    held.take(falls)[0], after.take(falls)[0], self.lot_names
-                )
+                first = int(falls.argmax())
+                raise questions.count_falls(held[first], after[first], self.lot_names)
             self._needed.add("update")
         events = revisions.revised(self.sheet, revision, after)
         moved_on, corrected = (

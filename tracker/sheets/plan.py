@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.errors import Options
 from tracker.model import limits, names
-from tracker.model.columns import Action
+from tracker.model.columns import COUNT, Action
 from tracker.model.events import LotOpened, Settings
 from tracker.model.fold import Fold, newest
 from tracker.model.rules.lots import case_clash
@@ -67,8 +67,8 @@ class Context(NamedTuple):
     """What an import needs to know of the ledger."""
 
     fold: Fold
-    sheet: KnownSheet
-    all_sheets: list[KnownSheet]
+    known: KnownSheet
+    all_known: list[KnownSheet]
     next_lot: int
     exported: Array  # the keys of the batches whose rows were set aside, as this ledger's export
 
@@ -86,23 +86,15 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
 
     numbered = replace(sheet, trays=trays.with_columns(lot=numbers[trays["lot"]]))
     merge = Merge(
-        numbered, answers, fold, ledger.sheet, ledger.all_sheets, lot_names, ledger.exported
+        numbered, answers, fold, ledger.known, ledger.all_known, lot_names, ledger.exported
     )
     events = merge.events()
     _check_limit(fold, events)
 
-    done = ~trays["open"]
-    lots = Table(
-        lot=objects([lot_names.get(number) for number in numbers.tolist()]),
-        new=is_new,
-        batches=sums(done, trays["lot"], len(numbers)),
-        successes=sums(trays["successes"] * done, trays["lot"], len(numbers)),
-        trials=sums(trays["trials"] * done, trays["lot"], len(numbers)),
-        open_trays=sums(trays["open"], trays["lot"], len(numbers)),
-    )
+    lots = _totals_by_lot(trays, objects([lot_names.get(n) for n in numbers.tolist()]), is_new)
     summary = ImportSummary(
-        source=ledger.sheet.name,
-        known=bool(ledger.sheet.writes),
+        source=ledger.known.name,
+        known=bool(ledger.known.writes),
         dry_run=answers.dry_run,
         options=sheet.layout.options,
         columns=sheet.columns,
@@ -111,16 +103,27 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
         other_tabs=sheet.tab.others,
         unused_answers=merge.unused_answers,
         lots=lots.take(used),
-        totals_rows=sheet.passed_over["totals"],
-        blank_rows=sheet.passed_over["blank"],
-        skipped_rows=sheet.passed_over["skipped"],
-        finished_at_last_look=int(done.sum()) if sheet.layout.has_looks else 0,
+        totals_rows=sheet.passed_over.totals,
+        blank_rows=sheet.passed_over.blank,
+        skipped_rows=sheet.passed_over.skipped,
+        finished_at_last_look=int(lots["batches"].sum()) if sheet.layout.has_looks else 0,
         exported_rows=len(ledger.exported),
         terms=terms,
         has_undated_rows=not is_present(trays["date"]).all(),
     )
     tally: Options = dict(merge.tally)
     return Plan(list(map(LotOpened, new_lots)), events, replace(summary, **tally))
+
+
+def _totals_by_lot(trays: Table, lots: Array, is_new: Array) -> Table:
+    finished = trays.only("lot", *COUNT).take(~trays["open"])
+    return Table(
+        lot=lots,
+        new=is_new,
+        batches=np.bincount(finished["lot"], minlength=len(lots)),
+        **{name: sums(finished[name], finished["lot"], len(lots)) for name in COUNT},
+        open_trays=sums(trays["open"], trays["lot"], len(lots)),
+    )
 
 
 def _lot_numbers(sheet: Sheet, ledger: Context) -> Array:
@@ -130,15 +133,16 @@ def _lot_numbers(sheet: Sheet, ledger: Context) -> Array:
     answer to the number that a spreadsheet makes of their name, and the reverse.
     """
     fold, events = ledger.fold, ledger.fold.batch_events
-    own = set(np.unique(events["lot"][np.isin(events["write"], ledger.sheet.all_writes)]).tolist())
+    own = set(np.unique(events["lot"][np.isin(events["write"], ledger.known.all_writes)]).tolist())
     ever = (each.event.settings for each in fold.live_lot_events)
     former = {lot.name: lot.lot for lot in ever if lot.lot in own}
     numbers = {lot.name: lot.lot for lot in fold.lots.values()}
     numbers |= former | {fold.lots[lot].name: lot for lot in own}
     unclaimed = own - {numbers.get(name) for name in sheet.lots}
     alike = {names.as_number(name): lot for name, lot in former.items() if lot in unclaimed}
-    found = (numbers.get(n) or (alike and alike.get(names.as_number(n))) for n in sheet.lots)
-    return np.array([number or 0 for number in found], np.int32)
+    if alike:
+        numbers = {name: alike.get(names.as_number(name), 0) for name in sheet.lots} | numbers
+    return np.array([numbers.get(name, 0) for name in sheet.lots], np.int32)
 
 
 def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:
@@ -150,9 +154,8 @@ def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:
 
 def _check_limit(fold: Fold, events: Table) -> None:
     if fold.batch_events["trials"].sum() + events["trials"].sum() > limits.LOT_TRIALS:
-        both = Table.joined(
-            events.only("lot", "batch", "action", "trials").take(slice(0)), fold.batches, events
-        )
+        before = fold.batches.only("lot", "batch", "action", "trials")
+        both = Table.joined(before, events)
         batches = newest(both, both["action"] != Action.MATCHED)
-        standing = batches["trials"] * (batches["action"] != Action.VOIDED)
-        check_lot_trials(int(sums(standing, batches["lot"], 1).max()))
+        standing = batches.take(batches["action"] != Action.VOIDED)
+        check_lot_trials(int(sums(standing["trials"], standing["lot"], 1).max()))

@@ -15,12 +15,16 @@ from tracker.sheets.layout import (
     COUNTS,
     SIZES,
     Layout,
-    MissingColumns,
     given_only,
-    key,
     layout_of,
-    places,
     row_numbers,
+)
+from tracker.sheets.recounts import splits_a_lot
+from tracker.sheets.roles import (
+    MissingColumns,
+    columns_named,
+    heading_key,
+    roles_of,
 )
 from tracker.sheets.sheet import read_sheet
 
@@ -29,19 +33,16 @@ _FORM = {"lot": Blank("COLUMN"), "germinated": Blank("COLUMN"), "sown": Blank("C
 
 def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str) -> MissingColumns:
     columns = [column for column in grid.columns if column.heading]
-    usable = _usable(given, grid) | given_only(
-        {"sheet": grid.tab.name if grid.tab.others else None}
-    )
-    tried = (
-        _tried(grid, guess, []) for guess in itertools.islice(guesses(columns, usable, name), 4)
-    )
-    readings, notes = list(itertools.chain.from_iterable(tried)), []
+    usable = _usable(given, grid) | ({"sheet": grid.tab.name} if grid.tab.others else {})
+    likeliest = itertools.islice(guesses(columns, usable, name), 4)
+    readings = [reading for guess in likeliest for reading in _tried(grid, guess, [])]
+    notes = []
     if any(_are_looks_in_time(grid, each.options) for each in readings):
         readings = [each for each in readings if "separate" not in each.options]
         notes.append(f"If every count is really new seeds, say {option('separate')} instead.")
     if readings and (treatments := _treatments(grid, readings[0].options)):
         first = readings[0].options
-        lots = first.get("lot") or [c.heading for c in columns if key(c.heading) == "lot"]
+        lots = first.get("lot") or [c.heading for c in columns if heading_key(c.heading) == "lot"]
         apart = first | {"into": None, "lot": [*lots, *treatments]}
         readings += itertools.islice(_tried(grid, apart, []), 1)
         notes.append(
@@ -56,17 +57,16 @@ def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str)
     return MissingColumns(
         "\n".join([f"{missing.message} The columns are:{listed(samples, most=40)}", *notes]),
         *(Choice(meaning, unset | options) for meaning, options in readings[:7]),
-        *[Choice("you will name the columns yourself", unset | form)],
+        Choice("you will name the columns yourself", unset | form),
     )
 
 
 def _usable(given: Layout, grid: Grid) -> Options:
     """The options given, less those that name a column which is not there."""
-    usable, keys = given.options, list(map(key, grid.headings))
+    usable = given.options
     for role in (*COLUMN_OPTIONS, *OUTCOMES):
         try:
-            for name in given.named(role):
-                places(name, grid.headings, keys)
+            columns_named(given.named(role), grid.headings)
         except MissingColumns:
             usable.pop("rest" if role in OUTCOMES else role, None)
     return usable
@@ -85,13 +85,12 @@ def _tried(grid: Grid, guess: Options, answered: list[str]) -> Iterator[Choice]:
             if _is_worth_trying(options, guess, grid):
                 yield from _tried(grid, guess | options, [*answered, meaning])
         return
-    said = ["it is all one lot"] * ("into" in guess) + ["a row is a seed"] * (
-        layout.seeds_a_row == 1
-    )
-    for role in (role for role in ("lot", *COUNTS, *SIZES) if role in sheet.columns):
-        said.append(
-            f"{role} is {' and '.join(map(quoted, layout.named(role) or sheet.columns[role]))}"
-        )
+    said = ["it is all one lot"] if "into" in guess else []
+    if layout.by_the_seed:
+        said.append("a row is a seed")
+    for role in ("lot", *COUNTS, *SIZES):
+        if headings := sheet.columns.get(role):
+            said.append(f"{role} is {' and '.join(map(quoted, layout.named(role) or headings))}")
     yield Choice(", ".join(said + answered), guess)
 
 
@@ -101,8 +100,7 @@ def _stand_in_for_sown(grid: Grid, guess: Options) -> Options:
         return {}
     if "germinated" not in guess:
         return {"sown": 10_000}
-    keys = list(map(key, grid.headings))
-    read = (grid.columns[p] for n in guess["germinated"] for p in places(n, grid.headings, keys))
+    read = (grid.columns[place] for place in columns_named(guess["germinated"], grid.headings))
     most = (max((int(t) for t in c.texts if re.fullmatch(r"\d{1,8}", t)), default=0) for c in read)
     return {"sown": 2 + sum(most)}
 
@@ -114,24 +112,20 @@ def _is_worth_trying(answer: Options, guess: Options, grid: Grid) -> bool:
 
 
 def _are_looks_in_time(grid: Grid, options: Options) -> bool:
-    is_timed = options.keys() & {"date", "day"} or {"date", "day", "days"} & {
-        *map(key, grid.headings)
-    }
+    headings = set(map(heading_key, grid.headings))
+    is_timed = options.keys() & {"date", "day"} or headings & {"date", "day", "days"}
     is_run = ".." in "".join(options.get("germinated", ()))
     return bool(options.keys() & {"partial", "cumulative"} and (is_timed or is_run))
 
 
 def _treatments(grid: Grid, options: Options) -> list[str]:
     """The unused columns of text that split a lot, and are not just a name for each row."""
-    roles = layout_of(options).changed({"sown": 1}).roles(grid.headings)
-    used = {place for found in roles.values() for place in found}
-    lot = next((grid.columns[p].codes for p in roles.get("lot", [])), np.zeros(len(grid.rows), int))
+    roles = roles_of(layout_of(options).changed({"sown": 1}), grid.headings)
+    lot = next((c.codes for c in grid.in_roles(roles, "lot")), np.zeros(len(grid.rows), int))
     return [
         column.heading
-        for place, column in enumerate(grid.columns)
-        if place not in used
-        and column.heading
-        and re.search(r"[^\W\d]|\d-\d", first_value(column))
+        for column in grid.unused(roles)
+        if re.search(r"[^\W\d]|\d-\d", first_value(column))
         and len(np.unique(column.codes)) < len(grid.rows)
-        and len(np.unique(lot)) < len(np.unique(lot.astype(np.int64) << 32 | column.codes))
+        and splits_a_lot(lot, column.codes)
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from tracker.errors import Blank, Choice, InputError, listed, option, plural, quoted
+from tracker.model import trails
 from tracker.model.outcomes import OUTCOMES, Outcomes
 from tracker.model.table import Row, Table
 
@@ -49,11 +50,11 @@ def rows_known(held: Table, rows: Table, likely_sheet: str | None, lots: Names) 
         choices.append(
             Choice(f"this is the sheet {quoted(likely_sheet)}, renamed", {"source": likely_sheet})
         )
-    mixed = f"\nIf only some are, leave those out with {option('skip_rows')}." * (len(rows) > 1)
+    mixed = f"\nIf only some are, leave those out with {option('skip_rows')}."
     return InputError(
         f"The ledger may have {plural(len(rows), 'row')} of this sheet already:"
         + listed(lines, len(rows), _MOST_LISTED)
-        + mixed,
+        + (mixed if len(rows) > 1 else ""),
         *choices,
     )
 
@@ -67,12 +68,11 @@ def count_falls(held: Row, row: Row, lots: Names) -> InputError:
 
 
 def _in_words(row: Row, lots: Names | None) -> str:
-    looks = ", ".join(mark.rpartition("/")[2] for mark in (row["looks"] or "").split())
     details = [
         row["date"],
         row["tray"] and f"tray {quoted(row['tray'])}",
         row["open"] and "open",
-        looks and f"looks {looks}",
+        row["looks"] and f"looks {trails.totals(row['looks'])}",
         str(Outcomes(*(row[name] for name in OUTCOMES))),
         row["sown_on"] and f"sown {row['sown_on']}",
         row["note"] and quoted(row["note"]),

@@ -16,7 +16,6 @@ from tracker.model.table import (
     Array,
     Groups,
     Table,
-    is_first_of_its_kind,
     is_present,
     previous,
     sums,
@@ -24,15 +23,19 @@ from tracker.model.table import (
 from tracker.sheets import cells, dates
 from tracker.sheets.faults import Doubt
 from tracker.sheets.grid import Column
-from tracker.sheets.layout import LONGEST_PAUSE, key
-from tracker.sheets.matching import fingerprints
+from tracker.sheets.layout import LONGEST_PAUSE
+from tracker.sheets.matching import fingerprints, repeats
+from tracker.sheets.roles import (
+    heading_key,
+)
 from tracker.sheets.rows import Reader
 
 _DAYS = r"days?|d[ií]as?|jours?|tage?|giorn[oi]|da[spit]|weeks?|hours?"
 _names_days = re.compile(rf"(?:{_DAYS})(?:\W.*after.*)?").fullmatch
 names_a_time = re.compile(rf"(?<![a-z])(?:{_DAYS}|time\w*|tempo|date|datum|fecha)(?![a-z])").search
 _ENOUGH_ROWS = 20_000  # a sample of whole trays this large judges a larger sheet
-_MOST_COMBINED = 5
+_MOST_COMBINED = 5  # columns that are tried together as a tray's label
+_MOST_OFFERED = 4
 _MEANINGS = {
     "cumulative": "each count is a running total",
     "partial": "each count is only the newly germinated",
@@ -52,7 +55,7 @@ class Clock(NamedTuple):
 def recounts(reader: Reader, rows: Table) -> list[Doubt]:
     """`rows` are read as batches of their own. Could they be looks at fewer trays?"""
     is_labelled = is_present(rows["tray"])
-    if is_labelled.all() and not _repeats(rows.only("lot", "label")).any():
+    if is_labelled.all() and not repeats(rows.only("lot", "label")).any():
         return []
     rows = rows.only("row", "lot", "label", "date", "day", "successes", "trials")
     rows = rows.with_columns(place=np.searchsorted(reader.grid.rows, rows["row"]))
@@ -78,12 +81,12 @@ def _under_the_trays_label(rows: Table, labelled: Array, clocks: list[Clock]) ->
 
 def _under_other_labels(reader: Reader, rows: Table, clocks: list[Clock]) -> Iterator[Doubt]:
     """A tray may be named by one column, or by a few together, such as treatment and replicate."""
-    columns = [c for c in reader.unused() if _splits_a_lot(rows["lot"], c.codes[rows["place"]])]
+    columns = [c for c in reader.unused() if splits_a_lot(rows["lot"], c.codes[rows["place"]])]
     columns = [column for column in columns if len(column.texts) <= len(rows)]
-    columns.sort(key=lambda column: bool(names_a_time(key(column.heading))))
+    columns.sort(key=lambda column: bool(names_a_time(heading_key(column.heading))))
     fewest = sorted(columns, key=lambda column: len(column.texts))[:_MOST_COMBINED]
     together = (itertools.combinations([c for c in columns if c in fewest], n) for n in (2, 3))
-    for labels in itertools.chain(zip(columns), *together):
+    for labels in itertools.chain(([column] for column in columns), *together):
         codes = {column.heading: column.codes[rows["place"]] for column in labels}
         trays = rows.with_columns(label=fingerprints(Table(**codes, **{"": rows["label"]})))
         is_named = np.any([column.where(bool)[rows["place"]] for column in labels], axis=0)
@@ -91,9 +94,8 @@ def _under_other_labels(reader: Reader, rows: Table, clocks: list[Clock]) -> Ite
             least = 2 if len(labels) == 1 or clock.tells_time else 3
             if kinds := _in_most_lots(trays.with_columns(time=clock.times).take(is_named), least):
                 told = {"tray": [*_tray_headings(reader), *codes]} | clock.options
-                yield _doubt(
-                    rows, f"The labels under {' and '.join(map(quoted, codes))} repeat", kinds, told
-                )
+                evidence = f"The labels under {' and '.join(map(quoted, codes))} repeat"
+                yield _doubt(rows, evidence, kinds, told)
 
 
 def _under_no_label(rows: Table, clocks: list[Clock]) -> Iterator[Doubt]:
@@ -125,7 +127,7 @@ def _clocks(reader: Reader, rows: Table) -> Iterator[Clock]:
         yield Clock(rows["date"].view(np.int64), {})
     # Of a span's two ends, the one that runs to Inf is when the count was made.
     for column in sorted(reader.unused(), key=lambda column: not has_never(column)):
-        if names_a_time(key(column.heading)) or _holds_dates(column):
+        if names_a_time(heading_key(column.heading)) or _holds_dates(column):
             yield from _as_clock(column, rows["place"])
     if not is_dated:
         yield Clock(rows["row"], {}, tells_time=False)
@@ -143,7 +145,8 @@ def _as_clock(column: Column, places: Array) -> Iterator[Clock]:
         return
     with suppress(InputError):
         days = np.array(list(map(cells.day, column.texts)), float)[column.codes][places]
-        yield Clock(days, {"day": column.heading}, True, bool(_names_days(key(column.heading))))
+        counts_days = bool(_names_days(heading_key(column.heading)))
+        yield Clock(days, {"day": column.heading}, counts_days=counts_days)
 
 
 def has_never(column: Column) -> bool:
@@ -164,7 +167,8 @@ def _is_a_schedule(column: Column) -> bool:
     return texts != {str(number + 1) for number in range(len(texts))}
 
 
-def _splits_a_lot(lot: Array, label: Array) -> bool:
+def splits_a_lot(lot: Array, label: Array) -> bool:
+    """Whether any lot has more than one of these labels."""
     some_label = np.zeros(lot.max() + 1, label.dtype)
     some_label[lot] = label
     return bool((some_label[lot] != label).any())
@@ -176,8 +180,12 @@ def _in_most_lots(rows: Table, least: int) -> list[str]:
         rows = rows.take(fingerprints(rows.only("lot", "label")) % (len(rows) // _ENOUGH_ROWS) == 0)
     runs = _runs(rows, least)
     in_all = sums(runs["looks"], runs["lot"], 0)
-    fitting = {kind: sums(runs["looks"] * runs[kind], runs["lot"], 0) for kind in _MEANINGS}
-    return [k for k in fitting if 2 * (fitting[k] > 0.8 * in_all).sum() > (in_all > 0).sum()]
+
+    def fits_most_lots(kind: str) -> bool:
+        fitting = sums(np.where(runs[kind], runs["looks"], 0), runs["lot"], 0)
+        return bool((fitting > 0.8 * in_all).sum() > (in_all > 0).sum() / 2)
+
+    return list(filter(fits_most_lots, _MEANINGS))
 
 
 def _runs(rows: Table, least: int) -> Table:
@@ -190,13 +198,15 @@ def _runs(rows: Table, least: int) -> Table:
     count, sown, date = rows["successes"], rows["trials"], rows["date"]
     long_pause: Any = abs(date - previous(date)) > np.timedelta64(LONGEST_PAUSE, "D")
     runs = Groups(rows["lot"], rows["label"], breaks=long_pause)
-    change, lost = (count - previous(count)) * ~runs.is_first, previous(sown) - sown
+    change = np.where(runs.is_first, 0, count - previous(count))
+    rise, dip = runs.sum(change.clip(0)), runs.sum((-change).clip(0))
+    lost = previous(sown) - sown
     other_seeds = (lost < 0) | (lost > sown / 20) | (rows["time"] == previous(rows["time"]))
     same_seeds = runs.sum(other_seeds & ~runs.is_first) == 0
     found = Table(
         lot=rows["lot"][runs.is_first],
         looks=runs.sum(np.ones(len(rows))),
-        cumulative=same_seeds & (runs.sum(change.clip(0)) >= 8 * runs.sum((-change).clip(0))),
+        cumulative=same_seeds & (rise >= 8 * dip),
         partial=same_seeds & (runs.sum(count) <= sown[runs.is_first]),
     )
     return found.take(found["looks"] >= least)
@@ -205,7 +215,7 @@ def _runs(rows: Table, least: int) -> Table:
 def typed_twice(reader: Reader, rows: Table, may_be_separate: bool) -> list[Doubt]:
     """Rows that have the lot, label and time of an earlier row."""
     identity = rows.only("lot", "label", "date", "day")
-    if not (again := _repeats(identity)).any():
+    if not (again := repeats(identity)).any():
         return []
     places = np.searchsorted(reader.grid.rows, rows["row"])
     choices = [
@@ -214,26 +224,23 @@ def typed_twice(reader: Reader, rows: Table, may_be_separate: bool) -> list[Doub
             {"tray": [*_tray_headings(reader), column.heading]},
         )
         for column in reader.unused()
-        if not names_a_time(key(column.heading))
-        and not _repeats(identity.with_columns(other=column.codes[places])).any()
+        if not names_a_time(heading_key(column.heading))
+        and not repeats(identity.with_columns(other=column.codes[places])).any()
     ]
     twice = np.unique(rows["row"][again])
     if len(twice) <= 1000:
         choices.append(reader.faults.skipping(twice, "a row was entered twice"))
+    choices = choices[-_MOST_OFFERED:]
+    if may_be_separate:
+        choices.append(SEPARATE)
     question = InputError(
         f"Row {twice[0]} has the same lot, tray and date or day as an earlier row"
         + (f", and so have {len(twice) - 1:,} more" if len(twice) > 1 else "")
         + f". If they are different trays, {option('tray')} names what tells them apart.",
-        *choices[-4:],
-        *[SEPARATE] * may_be_separate,
+        *choices,
     )
     return [Doubt(twice, question)]
 
 
 def _tray_headings(reader: Reader) -> list[str]:
     return [column.heading for column in reader.columns("tray")]
-
-
-def _repeats(rows: Table) -> Array:
-    """Marks each row that equals an earlier one."""
-    return ~is_first_of_its_kind(fingerprints(rows))

@@ -6,19 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.model import batches as rules
-from tracker.model import parse
+from tracker.model import parse, trails
 from tracker.model.batches import Look
-from tracker.model.columns import BATCH_COLUMNS, Action
+from tracker.model.columns import BATCH_COLUMNS, COUNT, Action
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES
 from tracker.model.table import Array, Groups, Table, is_present, repeated, unfilled
-from tracker.sheets.changes import GONE
 from tracker.sheets.matching import differs
 from tracker.sheets.sheet import Sheet
-from tracker.sheets.trays import trails_of
 
 _COLUMNS = ("lot", "batch", "action", *BATCH_COLUMNS, "row", "looks")
-_COUNTS = ("successes", "trials", *OUTCOMES)
 
 
 def _events(rows: Table, action: Action | Array, **changed: Array) -> Table:
@@ -40,7 +37,7 @@ def added(sheet: Sheet, rows: Table, fold: Fold) -> Table:
 def _looks(looks: Table, trays: Table) -> Table:
     """Earlier looks as the events of their trays, while those were still open."""
     own = looks.only("row", "day", "successes", "note").columns
-    its_tray, size = trays.take(looks["tray"]), len(looks)
+    its_tray, size = trays.take(looks["place"]), len(looks)
     return _events(
         its_tray.with_columns(**own, **dict.fromkeys(OUTCOMES, unfilled("i8", size))),
         Action.COUNTED,
@@ -74,26 +71,27 @@ class Revision(NamedTuple):
         # Where what was done by hand no longer fits, the sheet is right.
         count, outcomes = (after["successes"], after["trials"]), sum(after[n] for n in OUTCOMES)
         is_sound = parse.is_count(*count) & ~rules.too_many_outcomes(*count, outcomes)
-        after |= {name: np.where(is_sound, after[name], now[name]) for name in _COUNTS}
+        after |= {name: np.where(is_sound, after[name], now[name]) for name in (*COUNT, *OUTCOMES)}
         is_early = rules.is_before_sowing(after["date"], after["sown_on"])
         after["sown_on"] = np.where(is_early, now["sown_on"], after["sown_on"])
         # A trail says that the earlier looks are these, even if one look is all that is left.
         has_trail = (is_present(was["looks"]) | is_present(now["looks"])) & (carried == 0)
-        trails = np.where(has_trail, trails_of(now), unfilled("O", len(now)))
-        return held.with_columns(**after, row=now["row"], looks=trails)
+        trail = np.where(has_trail, trails.of(now), unfilled("O", len(now)))
+        return held.with_columns(**after, row=now["row"], looks=trail)
 
 
 def revised(sheet: Sheet, revision: Revision, after: Table) -> Table:
+    """New looks, each batch as it is `after`, and a note wherever the sheet says otherwise."""
     held, was, now, moves_on, carried = revision
     # A batch that was voided stays void, and one that the bench has looked at since stays too.
     stays = (held["action"] == Action.VOIDED) | (moves_on & Look.of(after).is_before(Look.of(held)))
     stays |= ~_any_differs(after, held) & ~differs(was["looks"], now["looks"])
     looks = sheet.looks_of(now)
-    looks = looks.with_columns(successes=looks["successes"] + carried[looks["tray"]])
-    look, last = Look.of(looks), Look.of(held.take(looks["tray"]))
+    looks = looks.with_columns(successes=looks["successes"] + carried[looks["place"]])
+    look, last = Look.of(looks), Look.of(held.take(looks["place"]))
     is_new = look.can_follow(last) & (last.is_before(look) | (look.successes > last.successes))
     return Table.joined(
-        _looks(looks.take(is_new & (moves_on & ~stays)[looks["tray"]]), after),
+        _looks(looks.take(is_new & (moves_on & ~stays)[looks["place"]]), after),
         _events(after, np.where(moves_on, Action.COUNTED, Action.AMENDED)).take(~stays),
         matched(held, now).take(stays | _any_differs(after, now) | (carried != 0)),
     )
@@ -112,5 +110,5 @@ def matched(held: Table, rows: Table) -> Table:
 def removed(held: Table, is_kept: Array) -> Table:
     """Voids the batches whose rows have gone, or only notes that for those which are kept."""
     actions = np.where(is_kept, Action.MATCHED, Action.VOIDED)
-    trails = np.where(is_kept, repeated(GONE, len(held)), unfilled("O", len(held)))
-    return _events(held, actions, row=unfilled("f8", len(held)), looks=trails)
+    trail = np.where(is_kept, repeated(trails.GONE, len(held)), unfilled("O", len(held)))
+    return _events(held, actions, row=unfilled("f8", len(held)), looks=trail)

@@ -14,8 +14,12 @@ from tracker.model.table import Array, Table, objects, unfilled
 from tracker.sheets import cells, dates
 from tracker.sheets.faults import Faults
 from tracker.sheets.grid import Column, Grid
-from tracker.sheets.layout import Layout, Roles, count_role
+from tracker.sheets.layout import Layout
 from tracker.sheets.matching import label_keys
+from tracker.sheets.roles import (
+    Roles,
+    count_role,
+)
 
 
 class Reader:
@@ -26,20 +30,17 @@ class Reader:
         self.size = len(grid.rows)
 
     def columns(self, role: str) -> list[Column]:
-        return [self.grid.columns[place] for place in self.roles.get(role, [])]
+        return self.grid.in_roles(self.roles, role)
 
     def unused(self) -> list[Column]:
-        used = {place for places in self.roles.values() for place in places}
-        return [c for place, c in enumerate(self.grid.columns) if c.heading and place not in used]
+        return self.grid.unused(self.roles)
 
     def read(self) -> tuple[list[str], Table, list[Array]]:
         """The lots' names, a typed row for each row of the grid, and each column of counts."""
         layout, size = self.layout, self.size
+        too_long = "has more cells than the header. Put quotes around a cell that holds a separator"
         for column in self.grid.columns[self.grid.width :]:
-            reason = (
-                "has more cells than the header. Put quotes around a cell that holds a separator"
-            )
-            self.faults.add(self.grid.rows, column.where(bool), reason)
+            self.faults.add(self.grid.rows, column.where(bool), too_long)
         sown = self._sum("sown")
         if layout.seeds_a_row is not None:
             sown = np.broadcast_to(float(layout.seeds_a_row), size)
@@ -119,13 +120,7 @@ class Reader:
             both = codes.astype(np.int64) * len(parts) + column.codes
             distinct, codes = np.unique(both, return_inverse=True)
             pairs = (divmod(each, len(parts)) for each in distinct.tolist())
-            # A lot's first part left blank is most often a name left out, not a name.
-            joined = [
-                f"{names[a] or ''}/{parts[b] or ''}"
-                if names[a] or (parts[b] and role != "lot")
-                else ""
-                for a, b in pairs
-            ]
+            joined = [_joined_name(names[a], parts[b], role) for a, b in pairs]
             names = self._parsed(Column(column.heading, joined, codes), parse.label)
         return names, codes
 
@@ -152,7 +147,7 @@ class Reader:
                 f"{quoted(column.heading)} holds percentages, not counts. "
                 f"Name it with {option('percent')}, and give {option('sown')}."
             )
-        if self.layout.seeds_a_row != 1:
+        if not self.layout.by_the_seed:
             return self._numbers(column)
         if dated := {text for text in column.texts if dates.is_date(text) and not text.isdecimal()}:
             # The date on which each seed came up. Here a blank says that it never did.
@@ -181,6 +176,11 @@ class Reader:
             ),
         )
         return count
+
+
+def _joined_name(first: str | None, second: str | None, role: str) -> str:
+    """A lot's first part left blank is most often a name left out, and not a name."""
+    return f"{first or ''}/{second or ''}" if first or (second and role != "lot") else ""
 
 
 def _texts(distinct: list[str | None], codes: Array) -> Array:

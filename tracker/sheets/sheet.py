@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +11,27 @@ from tracker.model.table import Array, Groups, Table, is_present, lookup
 from tracker.sheets import recounts, strays, trays
 from tracker.sheets.faults import Doubt, Faults
 from tracker.sheets.grid import Grid, Tab
-from tracker.sheets.layout import Layout, count_role
+from tracker.sheets.layout import Layout
+from tracker.sheets.matching import repeats
+from tracker.sheets.roles import (
+    Roles,
+    columns_in,
+    count_role,
+    roles_of,
+)
 from tracker.sheets.rows import Reader
 from tracker.sheets.strays import Skipped
 from tracker.sheets.totals import find_totals
 
 _MAY_BE_MERGED = ("lot", "tray", "date", "day", "sown", "sown_on", "note")  # a count never is
+
+
+class PassedOver(NamedTuple):
+    """The numbers of the rows that were not read, by cause."""
+
+    totals: Array
+    blank: Array
+    skipped: Array
 
 
 @dataclass(frozen=True)
@@ -27,31 +43,31 @@ class Sheet:
     trays: Table
     earlier_looks: Table
     doubts: list[Doubt]
-    passed_over: dict[str, Array]  # the numbers of the rows that are "totals", "blank" or "skipped"
+    passed_over: PassedOver
     skipped: list[Skipped]
 
     def looks_of(self, trays: Table) -> Table:
-        """The earlier looks of these trays, each with its `tray`: a place in that table."""
+        """The earlier looks of these trays, each with its tray's `place` in that table."""
         looks = self.earlier_looks.take(np.isin(self.earlier_looks["of"], trays["of"]))
-        return looks.with_columns(tray=lookup(trays["of"], looks["of"]))
+        return looks.with_columns(place=lookup(trays["of"], looks["of"]))
 
 
 def read_sheet(
     grid: Grid, layout: Layout, skip_rows: Sequence[int] = (), skipped: Sequence[Skipped] = ()
 ) -> Sheet:
-    roles, faults = layout.roles(grid.headings), Faults(skip_rows)
+    roles, faults = roles_of(layout, grid.headings), Faults(skip_rows)
     strays.check_header(grid, roles)
-    grid = grid.filled_down([place for role in _MAY_BE_MERGED for place in roles.get(role, [])])
+    grid = grid.filled_down(columns_in(roles, *_MAY_BE_MERGED))
     skip, skipped = strays.rows_to_skip(grid, roles, skip_rows, skipped)
-    passed_over, grid = {"skipped": grid.rows[skip]}, grid.without(skip)
+    skipped_rows, grid = grid.rows[skip], grid.without(skip)
     grid = grid.without(strays.repeated_headers(grid, roles, faults))
 
     totals = find_totals(grid, roles, layout)
     faults.add(grid.rows, totals.stale, "says that it is a total, but does not add up")
     doubts = _possible_totals(grid.rows[totals.possible], faults)
-    passed_over["totals"] = grid.rows[totals.certain]
     reader = Reader(grid.without(totals.certain), roles, layout, faults)
-    lots, looks, passed_over["blank"] = _looks(reader, doubts)
+    lots, looks, blank_rows = _looks(reader, doubts)
+    passed_over = PassedOver(grid.rows[totals.certain], blank_rows, skipped_rows)
 
     columns = {role: reader.columns(role) for role in roles if role != "ignore"}
     columns["ignored"] = reader.columns("ignore") + reader.unused()
@@ -75,6 +91,7 @@ def _looks(reader: Reader, doubts: list[Doubt]) -> tuple[list[str], Table, Array
     """The lots, every look as a running total, and the blank rows. Adds to `doubts`."""
     layout, faults = reader.layout, reader.faults
     lots, rows, counts = reader.read()
+    _check_options(layout, reader.roles)
     across = _is_across(reader, rows)
     if across:
         headings = [column.heading for column in reader.columns(count_role(reader.roles))]
@@ -83,18 +100,14 @@ def _looks(reader: Reader, doubts: list[Doubt]) -> tuple[list[str], Table, Array
         looks, pauses = trays.looks_down(rows.with_columns(successes=counts[0]), layout, faults)
         doubts += pauses
         timed = looks.take(is_present(looks["date"]) | is_present(looks["day"]))
-        if not faults.rows and (
-            twice := recounts.typed_twice(reader, timed, may_be_separate=False)
-        ):
+        twice = [] if faults.rows else recounts.typed_twice(reader, timed, may_be_separate=False)
+        if twice:
             raise twice[0].question
-    else:  # each count is a batch of its own
-        looks = rows.take(np.repeat(np.arange(len(rows)), len(counts)))
-        looks = looks.with_columns(
-            successes=np.column_stack(counts).ravel(), of=np.arange(len(looks))
-        )
+    else:
+        looks = trays.each_count_a_batch(rows, counts)
     looks = trays.sown_from_the_never_germinated(looks, layout, faults)
     looks, blank_rows = _without_blanks(looks, reader, lots)
-    by_the_seed = layout.seeds_a_row == 1 and not layout.has_looks
+    by_the_seed = layout.by_the_seed and not layout.has_looks
     if by_the_seed:
         if len(looks) and not (layout.separate or layout.weight):
             doubts += recounts.recounts(reader, looks)
@@ -107,58 +120,64 @@ def _looks(reader: Reader, doubts: list[Doubt]) -> tuple[list[str], Table, Array
         raise InputError("The sheet has no counts: every row is blank.")
 
     if not by_the_seed and (across or not layout.has_looks):
-        # An export's rows were batches of their own in a ledger.
-        own = looks.take(Groups(looks["row"]).is_last & ~is_present(looks["export_id"]))
-        if len(counts) == 1 and not layout.separate and len(own):
-            doubts += recounts.recounts(reader, own)
-        labelled = own.take(is_present(own["tray"]))
-        doubts += recounts.typed_twice(reader, labelled, may_be_separate=not layout.has_looks)
+        doubts += _doubts_about_whole_rows(reader, looks, has_one_count=len(counts) == 1)
     return lots, looks, blank_rows
 
 
-def _is_across(reader: Reader, rows: Table) -> bool:
-    """Whether a row holds all the looks of its tray, as opposed to one of them."""
-    layout, roles, role = reader.layout, reader.roles, count_role(reader.roles)
-    several = len(roles[role]) > 1
+def _doubts_about_whole_rows(reader: Reader, looks: Table, has_one_count: bool) -> list[Doubt]:
+    """Where each row is read as a tray of its own. An export's rows were that in a ledger."""
+    layout = reader.layout
+    rows = looks.take(Groups(looks["row"]).is_last & ~is_present(looks["export_id"]))
+    may_be_recounts = has_one_count and not layout.separate and len(rows)
+    doubts = recounts.recounts(reader, rows) if may_be_recounts else []
+    labelled = rows.take(is_present(rows["tray"]))
+    return doubts + recounts.typed_twice(reader, labelled, may_be_separate=not layout.has_looks)
+
+
+def _check_options(layout: Layout, roles: Roles) -> None:
+    several = len(roles[count_role(roles)]) > 1
     if several and not (layout.has_looks or (layout.separate and not layout.remaining)):
-        raise InputError(
-            "Each row has several counts.",
+        choices = [
             Choice("they are one tray's running totals", {"separate": None, "cumulative": True}),
             Choice("each is only the newly germinated", {"separate": None, "partial": True}),
-            *[Choice("each is a replicate of its own", {"separate": True})]
-            * (not layout.remaining),
-        )
+        ]
+        if not layout.remaining:
+            choices.append(Choice("each is a replicate of its own", {"separate": True}))
+        raise InputError("Each row has several counts.", *choices)
     if several and layout.rest and not layout.has_looks:
         raise InputError(f"{option('rest')} needs a row for each replicate, with its own outcomes.")
-    if layout.weight and layout.seeds_a_row != 1:
+    if layout.weight and not layout.by_the_seed:
         raise InputError(f"{option('weight')} is for rows of single seeds: {option('sown', 1)}.")
     if layout.gap is not None and not layout.has_looks:
         raise InputError(
             f"{option('gap')} goes with {option('cumulative')} or {option('partial')}."
         )
-    a_run = several or any(".." in name for name in layout.named(role))
-    if a_run and layout.has_looks and "day" in roles:
-        raise InputError(
-            f"Days run across (several count columns) or down ({option('day')}), not both. "
-            f"If the column of days is something else, name it with {option('ignore')}."
-        )
-    if a_run or not layout.has_looks or "date" in roles or "day" in roles:
-        return layout.has_looks and a_run
+
+
+def _is_across(reader: Reader, rows: Table) -> bool:
+    """Whether a row holds all the looks of its tray, as opposed to one of them."""
+    layout, roles, role = reader.layout, reader.roles, count_role(reader.roles)
+    if not layout.has_looks:
+        return False
+    if len(roles[role]) > 1 or any(".." in name for name in layout.named(role)):
+        if "day" in roles:
+            raise InputError(
+                f"Days run across (several count columns) or down ({option('day')}), not both. "
+                f"If the column of days is something else, name it with {option('ignore')}."
+            )
+        return True
+    if "date" in roles or "day" in roles:
+        return False
     # With nothing to tell the time, a label that comes again is a later look.
-    in_order = rows.only("lot", "label").sorted_by("lot", "label")
-    return not is_present(rows["tray"]).all() or len(Groups(*in_order.columns.values())) == len(
-        rows
-    )
+    return not (is_present(rows["tray"]).all() and repeats(rows.only("lot", "label")).any())
 
 
 def _without_blanks(looks: Table, reader: Reader, lots: list[str]) -> tuple[Table, Array]:
     layout, faults, trays = reader.layout, reader.faults, Groups(looks["of"])
     size = looks["weight" if layout.weight else "remaining" if layout.remaining else "trials"]
     counted = is_present(looks["successes"])
-    uncounted = trays.spread(trays.sum(counted) == 0)
-    not_sown = trays.spread(trays.sum((size > 0) | (looks["successes"] > 0)) == 0) & (
-        not layout.weight
-    )
+    uncounted = ~trays.any(counted)
+    not_sown = False if layout.weight else ~trays.any((size > 0) | (looks["successes"] > 0))
     blank = uncounted | not_sown | (counted & ~is_present(size))
     if not layout.skip_blank:
         skip = Choice("rows like that were not sown or not counted", {"skip_blank": True})

@@ -9,8 +9,12 @@ from tracker.errors import InputError, option
 from tracker.model.table import Array, Table, objects
 from tracker.sheets.faults import Faults
 from tracker.sheets.grid import Grid
-from tracker.sheets.layout import Roles, count_role
 from tracker.sheets.matching import fingerprints
+from tracker.sheets.roles import (
+    Roles,
+    columns_in,
+    count_role,
+)
 
 # A skipped row is remembered by its cells, since rows move. With them go how many rows with those
 # cells were kept, and how many skipped, so that deleting a duplicate does not lose the original.
@@ -21,15 +25,15 @@ def rows_to_skip(
     grid: Grid, roles: Roles, numbers: Sequence[int], before: Sequence[Skipped]
 ) -> tuple[Array, list[Skipped]]:
     """Marks the rows with these numbers or skipped `before`, and says how to remember them."""
-    if absent := set(numbers) - set(range(grid.rows[0], grid.rows[-1] + 1)) if numbers else None:
+    top, bottom = int(grid.rows[0]), int(grid.rows[-1])
+    if absent := [number for number in numbers if not top <= number <= bottom]:
         raise InputError(
-            f"Row {min(absent)} cannot be skipped: the rows under the header are "
-            f"{grid.rows[0]} to {grid.rows[-1]}."
+            f"Row {min(absent)} cannot be skipped: the rows under the header are {top} to {bottom}."
         )
     skip = np.isin(grid.rows, numbers)
     if not (numbers or before):
         return skip, []
-    columns = [grid.columns[place] for role in sorted(roles) for place in roles[role]]
+    columns = grid.in_roles(roles, *sorted(roles))
     prints = _prints([objects(column.texts)[column.codes] for column in columns])
     for cells, kept, skipped in before:
         alike = np.flatnonzero(prints == _prints([objects([cell]) for cell in cells])[0])
@@ -69,16 +73,15 @@ def repeated_headers(grid: Grid, roles: Roles, faults: Faults) -> Array:
 
 def check_header(grid: Grid, roles: Roles) -> None:
     """Sorting a sheet can leave its header among the rows, and a header can have a second row."""
-    beside = grid.columns[roles[count_role(roles)][-1] + 1 :][:1]
-    naming = [grid.columns[place] for role in ("lot", "sown") for place in roles.get(role, [])]
-    if any(c.text(0) and not c.heading for c in beside) and not any(
-        c.text(0) for c in naming or grid.columns[:1]
-    ):
+    after = roles[count_role(roles)][-1] + 1
+    has_unheaded_cell = any(c.text(0) and not c.heading for c in grid.columns[after : after + 1])
+    naming = grid.in_roles(roles, "lot", "sown") or grid.columns[:1]
+    if has_unheaded_cell and not any(column.text(0) for column in naming):
         raise InputError(
             f"The header seems to go on in row {grid.rows[0]}. Give each column one heading, in "
             "one row, as in D7 and D14."
         )
-    numbers = roles[count_role(roles)] + roles.get("sown", [])
+    numbers = columns_in(roles, count_role(roles), "sown")
     for number, row in enumerate(grid.title, 1):
         cells = dict(enumerate(row))
         named = all(cells.get(place) for place in roles.get("lot", []))

@@ -9,7 +9,10 @@ import numpy as np
 from tracker.model.table import Array, Groups
 from tracker.sheets.cells import number
 from tracker.sheets.grid import Column, Grid
-from tracker.sheets.layout import COUNTS, SIZES, Layout, Roles
+from tracker.sheets.layout import COUNTS, SIZES, Layout
+from tracker.sheets.roles import (
+    Roles,
+)
 
 _TOTAL = (
     r"(?:(?:grand|sub|overall)[ -]?)?(?:total[es]?|totaal|sum|summe|gesamt|итого|合計|合计|합계)"
@@ -31,12 +34,11 @@ class Totals(NamedTuple):
 
 
 def find_totals(grid: Grid, roles: Roles, layout: Layout) -> Totals:
-    lots = next((grid.columns[place] for place in roles.get("lot", [])), None)
+    lots = next(iter(grid.in_roles(roles, "lot")), None)
     no_rows = np.zeros(len(grid.rows), bool)
     nameless = ~lots.where(bool) if lots else no_rows
     claims, means, hints, gaps = _labelled(grid, roles)
-    places = [place for role in (*COUNTS, *SIZES) for place in roles.get(role, [])]
-    numbers = np.column_stack([_numbers(grid.columns[place], layout) for place in places])
+    numbers = np.column_stack([_numbers(c, layout) for c in grid.in_roles(roles, *COUNTS, *SIZES)])
     sums = _Sums(numbers, ~(claims | nameless), Groups(lots.codes if lots else no_rows))
 
     certain = sums.fit(claims | nameless, least=1, averaging=means)
@@ -48,27 +50,25 @@ def find_totals(grid: Grid, roles: Roles, layout: Layout) -> Totals:
     return Totals(certain, claims & ~certain, possible)
 
 
-def _labelled(grid: Grid, roles: Roles) -> Array:
+def _labelled(grid: Grid, roles: Roles) -> tuple[Array, Array, Array, Array]:
     """Marks the rows that claim to be totals; means; that only hint so; that lack a label."""
-    claims, means, hints, gaps = marks = np.zeros((4, len(grid.rows)), bool)
-    naming = {place for role in ("lot", "tray", "date", "day") for place in roles.get(role, [])}
-    others = {place for role in roles.keys() - {"ignore"} for place in roles[role]} - naming
-    for place, column in enumerate(grid.columns):
-        if place in others:
-            continue
+    claims, means, hints, gaps = (np.zeros(len(grid.rows), bool) for _ in range(4))
+    naming = grid.in_roles(roles, "lot", "tray", "date", "day")
+    in_use = grid.in_roles(roles, *roles.keys() - {"ignore"})
+    for column in (c for c in grid.columns if c in naming or c not in in_use):
         filled = column.where(bool)
         gaps |= ~filled & (filled.mean() > 0.5)
         all_text = "\n".join(column.texts).lower()  # one search rules out most columns
         if any(stem in all_text for stem in _STEMS):
             claims |= column.where(partial(_is_claim, set(column.texts)))
-            if place in naming:
+            if column in naming:
                 means |= column.where(_says_mean)
-            if place in naming or any(map(str.isdecimal, column.texts)):  # such as replicates
+            if column in naming or any(map(str.isdecimal, column.texts)):  # such as replicates
                 hints |= column.where(_hints)
     claims |= means
-    for place in roles.get("export id", []):  # an exported batch is one, whatever its lot is called
-        claims &= ~grid.columns[place].where(bool)
-    return marks
+    for column in grid.in_roles(roles, "export id"):
+        claims &= ~column.where(bool)  # an exported batch is one, whatever its lot is called
+    return claims, means, hints, gaps
 
 
 def _is_claim(column: set[str], text: str) -> bool:

@@ -3,14 +3,13 @@
 A look's `of` is the number of its tray.
 """
 
-import itertools
 import re
 from contextlib import suppress
 
 import numpy as np
 
 from tracker.errors import Choice, InputError, option, quoted
-from tracker.model import batches, parse
+from tracker.model import batches, parse, trails
 from tracker.model.batches import Look
 from tracker.model.columns import BATCH_COLUMNS
 from tracker.model.outcomes import OUTCOMES, Outcomes
@@ -19,15 +18,19 @@ from tracker.model.table import (
     Groups,
     Table,
     is_present,
-    objects,
-    plain_values,
     previous,
     unfilled,
 )
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
 from tracker.sheets.faults import Doubt, Faults
-from tracker.sheets.layout import LONGEST_PAUSE, Layout, MissingColumns, pattern
+from tracker.sheets.layout import LONGEST_PAUSE, Layout
+from tracker.sheets.roles import MissingColumns, heading_pattern
+
+
+def each_count_a_batch(rows: Table, counts: list[Array]) -> Table:
+    looks = rows.take(np.repeat(np.arange(len(rows)), len(counts)))
+    return looks.with_columns(successes=np.column_stack(counts).ravel(), of=np.arange(len(looks)))
 
 
 def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: Layout) -> Table:
@@ -35,8 +38,8 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
     dates, days = _heading_times(headings, layout)
     order = np.argsort(dates if is_present(dates).all() else days, kind="stable")
     words = re.findall(r"[^\W\d_]+", headings[0].lower())
-    counts_off = (days[order] == np.arange(len(days)) + 1).all()
-    if counts_off and words and not cells.days_in_unit(words):
+    are_one_two_three = (days[order] == np.arange(len(days)) + 1).all()
+    if are_one_two_three and words and not cells.days_in_unit(words):
         days = unfilled("f8", len(days))  # count1, count2 tell the order of the looks but no more
     tray = np.repeat(np.arange(len(rows)), len(counts))
     looks = rows.take(tray).with_columns(
@@ -52,7 +55,7 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
 def _heading_times(headings: list[str], layout: Layout) -> tuple[Array, Array]:
     """The headings as dates or as day numbers, where all of them are."""
     dates, days = unfilled("M8[D]", len(headings)), unfilled("f8", len(headings))
-    if len(set(map(pattern, headings))) == 1:  # unlike "3 days" and "1 week"
+    if len(set(map(heading_pattern, headings))) == 1:  # unlike "3 days" and "1 week"
         with suppress(InputError):
             found = np.array([cells.day(heading) or 0 for heading in headings], float)
             if found.max() < 1900:
@@ -127,9 +130,8 @@ def seeds_summed(rows: Table, layout: Layout) -> Table:
     """A row for each seed, or for `weight` seeds that did alike."""
     weight = rows["weight"] if layout.weight else np.ones(len(rows))
     seeds = {name: rows[name] * weight for name in ("successes", *OUTCOMES)}
-    rows = (
-        rows.with_columns(**seeds, trials=weight).take(weight > 0).sorted_by("lot", "date", "label")
-    )
+    rows = rows.with_columns(**seeds, trials=weight).take(weight > 0)
+    rows = rows.sorted_by("lot", "date", "label")
     trays = Groups(rows["lot"], rows["date"], rows["label"])
     summed = {name: trays.sum(rows[name]) for name in (*seeds, "trials")}
     return rows.take(trays.is_first).with_columns(**summed, of=np.arange(len(trays)))
@@ -146,13 +148,13 @@ def open_marks(looks: Table, layout: Layout, across: bool) -> Array:
                 raise InputError(f"{option('final_day')} needs each look's {option('day')}.")
             began = np.fmin(trays.spread(looks["date"][trays.is_first]), looks["sown_on"])
             day = (looks["date"] - began).astype(np.int64)
-        return trays.spread(trays.sum(counted & (day >= layout.final_day)) == 0)
+        return ~trays.any(counted & (day >= layout.final_day))
     if last_is_blank.any() and not (layout.open or layout.finished):
         rows, last_day = looks["row"][trays.is_last][last_is_blank], np.fmax.reduce(looks["day"])
         growing = {"open": True} if across or np.isnan(last_day) else {"final_day": int(last_day)}
+        shown = ", ".join(map(str, rows[:8])) + (", ..." if len(rows) > 8 else "")
         raise InputError(
-            f"The last count is blank for {len(rows):,} of the trays "
-            f"(row {', '.join(map(str, rows[:8]))}{', ...' * (len(rows) > 8)}).",
+            f"The last count is blank for {len(rows):,} of the trays (row {shown}).",
             Choice("they are done", {"finished": True}),
             Choice("they are still growing", growing),
         )
@@ -194,7 +196,7 @@ def _check_each_look(looks: Table, layout: Layout, faults: Faults) -> None:
         rows,
         ~parse.is_count(so_far, sown),
         lambda at: parse.why_no_count(so_far[at], sown[at]),
-        *[running] * layout.partial,
+        *([running] if layout.partial else []),
     )
     faults.add(
         rows,
@@ -220,10 +222,7 @@ def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
         first_date=looks.only("date").take(trays.is_first)["date"],
     )
     if len(trays) < len(looks):
-        marks, starts = look_marks(looks), np.flatnonzero(trays.is_first).tolist()
-        spans = itertools.pairwise([*starts, len(looks)])
-        trails = [" ".join(marks[start:end]) if end - start > 1 else None for start, end in spans]
-        last = last.with_columns(looks=objects(trails))
+        last = last.with_columns(looks=trails.stored(looks, trays))
         for name in ("note", "sown_on"):  # the newest that is given stands
             given, column = is_present(looks[name]), last[name].copy()
             column[trays.number[given]] = looks[name][given]
@@ -231,17 +230,3 @@ def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
     earlier = looks.only("of", "row", "date", "day", "successes", "trials", "note")
     in_order = np.argsort(looks["row"][trays.is_first], kind="stable")
     return last.take(in_order), earlier.take(~trays.is_last)
-
-
-def look_marks(looks: Table) -> list[str]:
-    """Each look as WHEN/TOTAL, by its day or else its date. Joined by spaces, they are a trail."""
-    columns = (plain_values(looks[name]) for name in ("day", "date", "successes"))
-    return [
-        f"{date or ''}/{total}" if day is None else f"{day:.17g}/{total}"
-        for day, date, total in zip(*columns, strict=True)
-    ]
-
-
-def trails_of(trays: Table) -> Array:
-    """Each tray's trail. One that was counted once stores none, and has the trail of that look."""
-    return np.where(is_present(trays["looks"]), trays["looks"], objects(look_marks(trays)))

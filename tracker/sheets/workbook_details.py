@@ -164,8 +164,6 @@ def of_xls(data: bytes) -> list[Details]:
             for column, cell in enumerate(cells):
                 if cell.ctype == xlrd.XL_CELL_TEXT and not cell.value:  # only a formula gives this
                     details.shown[row][column] = UNCALCULATED
-                elif cell.ctype == xlrd.XL_CELL_NUMBER and _is_telling(
-                    code := codes[cell.xf_index]
-                ):
-                    details.shown[row][column] = _as_shown(cell.value, code)
+                elif cell.ctype == xlrd.XL_CELL_NUMBER and _is_telling(codes[cell.xf_index]):
+                    details.shown[row][column] = _as_shown(cell.value, codes[cell.xf_index])
     return found

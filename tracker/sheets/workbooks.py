@@ -12,7 +12,9 @@ from tracker.errors import InputError, quoted
 from tracker.model import limits
 from tracker.sheets import workbook_details
 from tracker.sheets.grid import Tab
-from tracker.sheets.layout import MissingColumns
+from tracker.sheets.roles import (
+    MissingColumns,
+)
 from tracker.sheets.workbook_details import Details
 
 
@@ -36,7 +38,8 @@ def _tabs(data: bytes, wanted: str | None) -> Iterator[Tab]:
         raise MissingColumns(f"The workbook has no tab {quoted(wanted)}. It has {names}.")
     hidden = [tab.name for tab in book.sheets_metadata if tab.visible != SheetVisibleEnum.Visible]
     for place, name in enumerate(book.sheet_names):
-        if name.casefold() != wanted.casefold() if wanted else name in hidden:
+        is_read = name.casefold() == wanted.casefold() if wanted else name not in hidden
+        if not is_read:
             continue
         sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         if sheet.start is None or sheet.end is None:

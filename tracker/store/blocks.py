@@ -33,7 +33,9 @@ class Seal:
         self._digest.update(orjson.dumps(block, option=orjson.OPT_SORT_KEYS))
 
     def close(self, write: Write) -> str:
-        self.add(write_block(write._replace(hash="")))
+        block = write_block(write)
+        block.pop("hash", None)
+        self.add(block)
         return self._digest.hexdigest()
 
 
@@ -49,8 +51,7 @@ def as_stored(block: Mapping[str, Sequence[Any]]) -> Block:
 
 
 def write_block(write: Write) -> Block:
-    fields = zip(Write._fields, write, strict=True)
-    return {n: [value] for n, value in fields if value is not None and (value or n != "hash")}
+    return {name: [value] for name, value in write._asdict().items() if value is not None}
 
 
 def lot_blocks(events: Sequence[Recorded[LotEvent]]) -> Iterator[Block]:

@@ -42,7 +42,7 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self.turn = threading.RLock()  # threads take turns at a connection that is kept
-        self.keepers = 0
+        self.keepers = 0  # how many `with` blocks want the connection kept open
         self._kept: Link | None = None
 
     def keep_open(self) -> None:
@@ -61,32 +61,38 @@ class Database(ABC):
 
         A write also creates or upgrades the ledger, in the same transaction.
         """
-        link, keeping = None, self.keepers and self.turn.acquire()
         try:
-            link = (keeping and self._kept) or self.connect(write)
-            if keeping:
-                self._kept = link
-            self.begin(link, write)
-            link.revision = self._revision(link)
-            if write and migrating and link.revision != schema.REVISION:
-                migrate(link.connection)
-                link.revision = schema.REVISION
+            with self._link(write) as link:
+                try:
+                    self.begin(link, write)
+                    link.revision = self._revision(link)
+                    if write and migrating and link.revision != schema.REVISION:
+                        migrate(link.connection)
+                        link.revision = schema.REVISION
+                    yield link
+                    link.cursors.close()
+                    self.commit(link) if write else link.driver.rollback()
+                except BaseException:
+                    self._roll_back(link)
+                    raise
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            raise self.explained(getattr(error, "orig", error)) from None
+        except UnicodeDecodeError:  # the driver, quoting a damaged schema
+            raise self.damaged("it holds bytes that are not text") from None
+
+    @contextmanager
+    def _link(self, write: bool) -> Iterator[Link]:
+        """The connection that is kept, once this thread has its turn; or else one of its own."""
+        with self.turn:
+            if self.keepers:
+                self._kept = self._kept or self.connect(write)
+                yield self._kept
+                return
+        link = self.connect(write)
+        try:
             yield link
-            link.cursors.close()
-            self.commit(link) if write else link.driver.rollback()
-        except BaseException as error:
-            if link:
-                self._roll_back(link)
-            if isinstance(error, DBAPIError | self.engine.dialect.loaded_dbapi.Error):
-                raise self.explained(getattr(error, "orig", error)) from None
-            if isinstance(error, UnicodeDecodeError):  # the driver, quoting a damaged schema
-                raise self.damaged("it holds bytes that are not text") from None
-            raise
         finally:
-            if keeping:
-                self.turn.release()
-            elif link:
-                self._close(link)
+            self._close(link)
 
     def _roll_back(self, link: Link) -> None:
         link.revision = None  # the ledger itself may have been made in this transaction

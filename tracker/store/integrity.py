@@ -65,12 +65,12 @@ class _Mismatch(Exception):
 
 
 def _sound_writes(journal: Journal) -> Iterator[Write]:
-    runs = [_runs(journal, table) for table in schema.EVENT_TABLES]
-    waiting = [next(each, None) for each in runs]
+    tables = [_hashed_blocks(journal, table) for table in schema.EVENT_TABLES]
+    waiting = [next(each, None) for each in tables]  # each table's next block
     previous_hash, last_event = "", 0
     for row in journal.all_rows(schema.writes):
         write, seal, found = Write(*row), Seal(previous_hash), 0
-        for place, each in enumerate(runs):
+        for place, each in enumerate(tables):
             while (block := waiting[place]) and block["write"][0] == write.write:
                 seal.add(block)
                 found += len(block["write"])
@@ -94,7 +94,7 @@ def _what_differs(write: Write, first: int, found: int) -> str:
     return f"the {write.command} of {write.recorded} ({place}) {what}"
 
 
-def _runs(journal: Journal, table: TableClause) -> Iterator[Block]:
+def _hashed_blocks(journal: Journal, table: TableClause) -> Iterator[Block]:
     """A table's rows in the blocks in which they were hashed."""
     rows = journal.all_rows(table)
     for _, run in itertools.groupby(rows, itemgetter(table.c.keys().index("write"))):

@@ -24,7 +24,8 @@ from tracker.model.terms import Terms
 
 _OF_A_BATCH = ("batch", "successes", "trials", "tray", "day", "row", *OUTCOMES)
 _UNSET = {"storage": "not given", "unit": "not given"}
-_OF_A_LOT = ("prior", "target", "rivals", "undoes")
+_TERMS = ("prior", "target", "rivals")
+_OF_A_LOT = (*_TERMS, "undoes")
 
 
 def event_rows(
@@ -32,25 +33,24 @@ def event_rows(
 ) -> Table:
     """The events of these writes, in order.
 
-    At `most` the first few of each table. The `routine` is every count that was not undone.
+    `most` caps the lot events, and the batch events. With `routine` off, counts are left out
+    unless they were undone.
     """
     numbers = np.array([write.write for write in writes], np.int64)
     wanted = np.isin(fold.batch_events["write"], numbers)
     if not routine:
         wanted &= ~((fold.batch_events["action"] == Action.COUNTED) & fold.is_live)
     of_lots = _lot_rows(fold, {write.write: write for write in writes}, most)
-    events = Table.joined(of_lots, _batch_rows(fold, np.flatnonzero(wanted)[:most])).sorted_by(
-        "event"
-    )
+    of_batches = _batch_rows(fold, np.flatnonzero(wanted)[:most])
+    events = Table.joined(of_lots, of_batches).sorted_by("event")
     its_write = lookup(numbers, events["write"])
 
     def about(name: str) -> Array:
         column: Array = objects([getattr(write, name) for write in writes])[its_write]
         return column
 
-    return Table(
-        event=events["event"], recorded=about("recorded"), by=about("author")
-    ).with_columns(
+    first_columns = Table(event=events["event"], recorded=about("recorded"), by=about("author"))
+    return first_columns.with_columns(
         **events.columns,
         why=about("why"),
         file=about("file"),
@@ -83,10 +83,7 @@ def _lot_rows(fold: Fold, writes: dict[int, Write], most: int | None) -> Table:
         **dict.fromkeys(_OF_A_BATCH, unfilled("O", len(told))),
         **dict.fromkeys(("date", "sown_on"), unfilled("M8[D]", len(told))),
         note=objects([lot.note for lot in lots]),
-        **{
-            key: objects([_term_words(lot.terms.stored)[key] for lot in lots])
-            for key in _OF_A_LOT[:3]
-        },
+        **{key: objects([_term_words(lot.terms.stored)[key] for lot in lots]) for key in _TERMS},
         undoes=objects([e.write if isinstance(e, WriteUndone) else None for _, _, e in told]),
     )
 
@@ -153,10 +150,11 @@ def _where_given(numbers: Array, given: Array) -> Array:
 
 
 def _names_at_the_time(fold: Fold, events: Table) -> Array:
+    """For each batch event, the name in the newest event of its lot that comes before it."""
     named = sorted(
         (each.event.settings.lot, each.number, each.event.settings.name) for each in fold.lot_events
     )
-    since = np.array([lot * 2**40 + number for lot, number, _ in named], np.int64)
+    since = np.array([lot * 2**40 + number for lot, number, _ in named], np.int64)  # sorts by both
     newest = np.searchsorted(since, events["lot"] * 2**40 + events["event"]) - 1
     names: Array = objects([name for _, _, name in named])[newest]
     return names
@@ -173,21 +171,21 @@ def _batch_texts(fold: Fold, events: Table) -> Array:
         | everything["open"]
         | (sum(everything[n] for n in OUTCOMES) > 0)
     )
-    storied = everything.take(has_more | np.isin(batch_keys(everything), keys[uses > 1]))
-    told = dict(_stories(storied, fold.undone))
-    places = np.flatnonzero(np.isin(events["event"], storied["event"]))
+    detailed = everything.take(has_more | np.isin(batch_keys(everything), keys[uses > 1]))
+    told = dict(_told_in_full(detailed, fold.undone))
+    places = np.flatnonzero(np.isin(events["event"], detailed["event"]))
     texts[places] = objects([told[number] for number in events["event"][places].tolist()])
     return texts
 
 
-def _stories(events: Table, undone: dict[int, int]) -> Iterator[tuple[int, str]]:
+def _told_in_full(events: Table, undone: dict[int, int]) -> Iterator[tuple[int, str]]:
     """Each event's number and words, given what stood when it was recorded."""
     earlier: dict[tuple[int, int], list[tuple[int, Batch]]] = defaultdict(list)
     for row in events:
         batch = batch_of(row)
         its_past = earlier[batch.lot, batch.number]
         while its_past and undone.get(its_past[-1][0], np.inf) < row["event"]:
-            its_past.pop()
+            its_past.pop()  # it had been undone by then
         yield row["event"], _batch_words(row, batch, its_past[-1][1] if its_past else None)
         if row["action"] != Action.MATCHED:
             its_past.append((row["write"], batch))

@@ -20,7 +20,8 @@ def amend_batch(state: State, command: AmendBatch) -> BatchAmended:
         tray=before.tray if command.tray is None else command.tray or None,
         rest=command.rest or before.rest,
         sown_on=command.sown_on or before.sown_on,
-    ).checked(state.earlier_looks(before.number) if command.date or command.sown_on else ())
+    )
+    batch.check(state.earlier_looks(batch.number) if command.date or command.sown_on else ())
     if batch == before:
         raise InputError(
             f"That changes nothing in batch {batch.number}. "
@@ -51,8 +52,11 @@ def _batch_meant(state: State, typed: str, by: str | None) -> Batch:
         labelled = state.open_under(typed) or list(islice(state.finished_under(typed), 2))
     was_given_out = is_number and 0 < int(typed) <= state.last_number
     if was_given_out and (others := [batch for batch in labelled if batch != numbered]):
-        choices = [Choice(f"you mean batch {typed}", {"by": "number"})] * bool(numbered)
-        choices += [Choice(f"you mean tray {quoted(typed)}", {"by": "tray"})] * (len(labelled) == 1)
+        choices = []
+        if numbered:
+            choices.append(Choice(f"you mean batch {typed}", {"by": "number"}))
+        if len(labelled) == 1:
+            choices.append(Choice(f"you mean tray {quoted(typed)}", {"by": "tray"}))
         raise InputError(
             f"{typed} could be batch {typed} ({numbered.count if numbered else 'void'}) or the "
             f"tray of that label, which is batch {others[0].number} ({others[0].count}).",

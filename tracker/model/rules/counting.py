@@ -8,11 +8,13 @@ from tracker.errors import Choice, InputError, call, option, quoted
 from tracker.model import names, outcomes, parse
 from tracker.model.batches import Batch
 from tracker.model.commands import Entry, LogCounts, OpenLot
-from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, Event, LotOpened
+from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, Event, LotOpened, Settings
 from tracker.model.parse import Count
 from tracker.model.rules.lots import open_lot
 from tracker.model.state import State
 from tracker.model.terms import DEFAULT
+
+_MOST_OFFERED = 4  # open trays, in one question
 
 
 def log_counts(state: State, command: LogCounts) -> list[Event]:
@@ -31,10 +33,11 @@ def log_counts(state: State, command: LogCounts) -> list[Event]:
         )
     for entry in command.entries:
         try:
-            events.append(event := _count(state, entry, command.today))
+            event = _count(state, entry, command.today)
+            events.append(event)
             state.apply(event)
             if entry.sown_on or entry.amend:
-                event.batch.checked(state.earlier_looks(event.batch.number))
+                event.batch.check(state.earlier_looks(event.batch.number))
         except InputError as error:
             if entry.line is None and len(command.entries) == 1:
                 raise
@@ -64,23 +67,9 @@ def _about_one_of_several(error: InputError, entry: Entry) -> InputError:
 
 
 def _count(state: State, entry: Entry, today: dt.date) -> BatchEvent:
-    label, date = (
-        parse.label(entry.tray),
-        today if entry.on is None else parse.date_counted(entry.on),
-    )
-    if entry.again + entry.amend + _adds(entry) > 1:
-        raise InputError(f"{option('again')}, {option('amend')} and +N do not go together.")
-    if label is None and (entry.open or entry.amend or _adds(entry)):
-        raise InputError(
-            f"{option('open')}, {option('amend')} and +N are for a named tray. "
-            f"Add one, as in {option('tray', 'A')}."
-        )
-    target = state.lot.terms.target
-    if target and target.side == "below" and str(entry.count).strip().lower() in ("pass", "fail"):
-        raise InputError(
-            f"{quoted(state.lot.name)} needs a rate {target}, so it may be counting failures. "
-            "Give 1/1 for what that rate counts, and 0/1 otherwise."
-        )
+    label = parse.label(entry.tray)
+    date = today if entry.on is None else parse.date_counted(entry.on)
+    _check_entry(entry, label, state.lot)
     still_open = state.open_under(label) if label else []
     if len(still_open) > 1:
         raise InputError(f"Several open trays are called {quoted(label)}. Rename one with amend.")
@@ -98,6 +87,21 @@ def _count(state: State, entry: Entry, today: dt.date) -> BatchEvent:
     return BatchCounted(_with_details(batch, entry))
 
 
+def _check_entry(entry: Entry, label: str | None, lot: Settings) -> None:
+    if sum([entry.again, entry.amend, _adds(entry)]) > 1:
+        raise InputError(f"{option('again')}, {option('amend')} and +N do not go together.")
+    if label is None and (entry.open or entry.amend or _adds(entry)):
+        raise InputError(
+            f"{option('open')}, {option('amend')} and +N are for a named tray. "
+            f"Add one, as in {option('tray', 'A')}."
+        )
+    if lot.terms.should_be_low and str(entry.count).strip().lower() in ("pass", "fail"):
+        raise InputError(
+            f"{quoted(lot.name)} needs a rate {lot.terms.target}, so it may be counting "
+            "failures. Give 1/1 for what that rate counts, and 0/1 otherwise."
+        )
+
+
 def _check_seeds_are_new(state: State, batch: Batch, finished: Batch | None) -> None:
     new_seeds = Choice("these are new seeds", {"again": True})
     if finished:
@@ -111,16 +115,14 @@ def _check_seeds_are_new(state: State, batch: Batch, finished: Batch | None) -> 
             new_seeds,
         )
     if batch.tray is None and state.open_sizes[batch.count.trials]:
-        alike = [t for t in state.open_trays.values() if t.count.trials == batch.count.trials][:4]
-        choices = [
-            Choice(meaning.format(quoted(tray.tray)), {"tray": tray.tray, **still_open})
-            for tray in alike
-            if tray.tray
-            for meaning, still_open in (
-                ("it is the last count of tray {}", {}),
-                ("tray {} is still growing", {"open": True}),
-            )
-        ]
+        same_size = (t for t in state.open_trays.values() if t.count.trials == batch.count.trials)
+        alike = sorted(same_size, key=lambda tray: tray.number)[:_MOST_OFFERED]
+        choices = []
+        for label in (tray.tray for tray in alike if tray.tray):
+            choices += [
+                Choice(f"it is the last count of tray {quoted(label)}", {"tray": label}),
+                Choice(f"tray {quoted(label)} is still growing", {"tray": label, "open": True}),
+            ]
         trays = (quoted(t.tray) if t.tray else f"{t.number} (name it with amend)" for t in alike)
         raise InputError(
             f"{batch.count} may be a recount of open tray {' or '.join(trays)}.",
@@ -181,10 +183,12 @@ def _added(entry: Entry, before: Count) -> Count:
 
 def _with_details(batch: Batch, entry: Entry) -> Batch:
     """What the entry does not give stays as it was at the last look."""
-    return replace(
+    batch = replace(
         batch,
         open=entry.open,
         note=parse.text(entry.note) or batch.note,
         sown_on=batch.sown_on if entry.sown_on is None else parse.date(entry.sown_on),
         rest=outcomes.counted(entry.rest) if entry.rest else batch.rest,
-    ).checked()
+    )
+    batch.check()
+    return batch
