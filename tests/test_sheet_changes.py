@@ -266,3 +266,21 @@ def test_an_empty_other_name_does_not_cancel_an_option(ledger):
         saved("lot,germinated,normal,sown\nrye,9,7,10"), germinated="normal", successes=[]
     )
     assert totals(ledger) == {"rye": (7, 10)}
+
+
+@pytest.mark.parametrize(
+    "before, after, options",
+    [
+        (THREE, "lot,germinated,sown,note\nrye,41,50,\nrye,44,50,mould\nrye,39,50,\n", {}),
+        (
+            "lot,D7,D14,D21\nrye,9,30,41\nrye,8,20,44\nrye,7,25,39\n",
+            "lot,D7,D14,D18,D21\nrye,9,30,,41\nrye,8,20,,44\nrye,7,25,,39\n",
+            {"germinated": "D7..D21", "cumulative": True, "sown": 50},
+        ),
+    ],
+)
+def test_a_skipped_row_stays_out_when_the_sheet_gains_a_column(ledger, before, after, options):
+    ledger.import_sheet(saved(before), skip_rows=3, **options)
+    for _ in range(2):
+        assert list(ledger.import_sheet(saved(after)).skipped_rows) == [3]
+    assert totals(ledger) == {"rye": (80, 100)}

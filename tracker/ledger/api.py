@@ -14,14 +14,7 @@ from tracker.ledger.reading import LedgerReader
 from tracker.ledger.session import Session
 from tracker.ledger.writing import Writer
 from tracker.model import outcomes, parse, priors
-from tracker.model.commands import (
-    AmendBatch,
-    ChangeLot,
-    Entry,
-    LogCounts,
-    OpenLot,
-    VoidBatch,
-)
+from tracker.model.commands import AmendBatch, ChangeLot, Entry, LogCounts, OpenLot, VoidBatch
 from tracker.model.outcomes import OutcomesLike
 from tracker.model.parse import CountLike, DateLike, RateLike
 from tracker.model.priors import PriorLike

@@ -23,10 +23,9 @@ from tracker.sheets.memory import Memo
 from tracker.sheets.new_columns import check_no_column_is_missed
 from tracker.sheets.plan import Context, Plan, plan
 from tracker.sheets.proposal import with_proposal
-from tracker.sheets.roles import (
-    MissingColumns,
-)
+from tracker.sheets.roles import MissingColumns
 from tracker.sheets.sheet import Sheet, read_sheet
+from tracker.sheets.strays import Skipped
 from tracker.store.journal import Journal
 
 # An import holds the sheet and the ledger at once, so it reads the ledger in narrow types.
@@ -61,7 +60,8 @@ def read(
     tell(f"Checking {len(grid.rows):,} rows")
     remembered = layout.options if layout != given else {}
     known = sheet_for(_among_several(grid.tab))
-    skipped_before = () if answers.reused or answers.skip_none else known.memo.skipped
+    memo = Memo() if answers.reused or answers.skip_none else known.memo
+    skipped_before = Skipped(memo.skipped, memo.skipped_under)
     try:
         if remembered:
             check_no_column_is_missed(grid, layout, known.memo.headings)
@@ -119,7 +119,8 @@ def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
         options=sheet.layout.options,
         headings=reading.headings,
         tab=sheet.tab.name,
-        skipped=sheet.skipped,
+        skipped=sheet.skipped.rows,
+        skipped_under=sheet.skipped.under,
         on=str(answers.on) if answers.on else None,
         reused=answers.reused,
         renamed=bool(answers.source and known.is_new_file(reading.file)),

@@ -21,9 +21,7 @@ from tracker.model.table import (
 )
 from tracker.result import Result
 from tracker.sheets.faults import Faults
-from tracker.sheets.roles import (
-    EXPORT_ID,
-)
+from tracker.sheets.roles import EXPORT_ID
 
 _ID = re.compile(r"(t[0-9a-f]{10}):(\d{1,15})")
 

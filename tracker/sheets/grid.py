@@ -13,10 +13,7 @@ from tracker.errors import InputError
 from tracker.model import limits
 from tracker.model.table import Array
 from tracker.sheets.cells import UNCALCULATED
-from tracker.sheets.roles import (
-    Roles,
-    columns_in,
-)
+from tracker.sheets.roles import Roles, columns_in
 
 Progress = Callable[[str], None]
 Rows = Iterator[Sequence[Any]]

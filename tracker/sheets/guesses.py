@@ -14,12 +14,7 @@ from tracker.sheets import cells, dates
 from tracker.sheets.grid import Column
 from tracker.sheets.layout import COLUMN_OPTIONS, COUNTS, SIZES, layout_of
 from tracker.sheets.recounts import has_never, names_a_time
-from tracker.sheets.roles import (
-    PLAIN,
-    columns_named,
-    heading_key,
-    heading_pattern,
-)
+from tracker.sheets.roles import PLAIN, columns_named, heading_key, heading_pattern
 
 _LOT = r"(?<!p)lot|access|species|variet|cult|geno|^gen$|crop|sorte|espec|name|individ"
 _COUNT = r"germ|sprout|emerg|success|keim|^count$|^normal|^up$|result"

@@ -8,10 +8,7 @@ from typing import NamedTuple
 from tracker.errors import Choice, InputError, option, quoted
 from tracker.sheets.grid import Tab, cell_text
 from tracker.sheets.layout import Layout
-from tracker.sheets.roles import (
-    MissingColumns,
-    roles_of,
-)
+from tracker.sheets.roles import MissingColumns, roles_of
 
 _TITLE_ROWS = 200
 

@@ -12,7 +12,7 @@ from tracker.errors import Options
 from tracker.model import names
 from tracker.model.events import Write
 from tracker.sheets.layout import COLUMN_OPTIONS, Layout, layout_of
-from tracker.sheets.strays import Skipped
+from tracker.sheets.strays import SkippedRow
 
 
 class Memo(NamedTuple):
@@ -21,7 +21,8 @@ class Memo(NamedTuple):
     options: Options | None = None  # None for an import in the first format, which kept no memo
     headings: Sequence[str] = ()
     tab: str | None = None
-    skipped: Sequence[Skipped] = ()
+    skipped: Sequence[SkippedRow] = ()
+    skipped_under: Sequence[str] = ()
     on: str | None = None  # the date that was given for undated rows
     reused: bool = False
     renamed: bool = False  # the user said that this file is that sheet

@@ -7,14 +7,7 @@ from tracker.errors import Choice, InputError, Options, quoted
 from tracker.sheets.cells import is_blank
 from tracker.sheets.grid import Grid
 from tracker.sheets.layout import Layout
-from tracker.sheets.roles import (
-    PLAIN,
-    Roles,
-    count_role,
-    heading_key,
-    heading_pattern,
-    roles_of,
-)
+from tracker.sheets.roles import PLAIN, Roles, count_role, heading_key, heading_pattern, roles_of
 
 
 def check_no_column_is_missed(grid: Grid, layout: Layout, headings_before: Sequence[str]) -> None:

@@ -20,12 +20,7 @@ from tracker.sheets.layout import (
     row_numbers,
 )
 from tracker.sheets.recounts import splits_a_lot
-from tracker.sheets.roles import (
-    MissingColumns,
-    columns_named,
-    heading_key,
-    roles_of,
-)
+from tracker.sheets.roles import MissingColumns, columns_named, heading_key, roles_of
 from tracker.sheets.sheet import read_sheet
 
 _FORM = {"lot": Blank("COLUMN"), "germinated": Blank("COLUMN"), "sown": Blank("COLUMN_OR_NUMBER")}

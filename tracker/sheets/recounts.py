@@ -12,22 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.errors import Choice, InputError, Options, option, quoted
-from tracker.model.table import (
-    Array,
-    Groups,
-    Table,
-    is_present,
-    previous,
-    sums,
-)
+from tracker.model.table import Array, Groups, Table, is_present, previous, sums
 from tracker.sheets import cells, dates
 from tracker.sheets.faults import Doubt
 from tracker.sheets.grid import Column
 from tracker.sheets.layout import LONGEST_PAUSE
 from tracker.sheets.matching import fingerprints, repeats
-from tracker.sheets.roles import (
-    heading_key,
-)
+from tracker.sheets.roles import heading_key
 from tracker.sheets.rows import Reader
 
 _DAYS = r"days?|d[ií]as?|jours?|tage?|giorn[oi]|da[spit]|weeks?|hours?"

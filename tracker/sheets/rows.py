@@ -16,10 +16,7 @@ from tracker.sheets.faults import Faults
 from tracker.sheets.grid import Column, Grid
 from tracker.sheets.layout import Layout
 from tracker.sheets.matching import label_keys
-from tracker.sheets.roles import (
-    Roles,
-    count_role,
-)
+from tracker.sheets.roles import Roles, count_role
 
 
 class Reader:

@@ -13,14 +13,9 @@ from tracker.sheets.faults import Doubt, Faults
 from tracker.sheets.grid import Grid, Tab
 from tracker.sheets.layout import Layout
 from tracker.sheets.matching import repeats
-from tracker.sheets.roles import (
-    Roles,
-    columns_in,
-    count_role,
-    roles_of,
-)
+from tracker.sheets.roles import Roles, columns_in, count_role, roles_of
 from tracker.sheets.rows import Reader
-from tracker.sheets.strays import Skipped
+from tracker.sheets.strays import NONE_SKIPPED, Skipped
 from tracker.sheets.totals import find_totals
 
 _MAY_BE_MERGED = ("lot", "tray", "date", "day", "sown", "sown_on", "note")  # a count never is
@@ -44,7 +39,7 @@ class Sheet:
     earlier_looks: Table
     doubts: list[Doubt]
     passed_over: PassedOver
-    skipped: list[Skipped]
+    skipped: Skipped
 
     def looks_of(self, trays: Table) -> Table:
         """The earlier looks of these trays, each with its tray's `place` in that table."""
@@ -53,7 +48,7 @@ class Sheet:
 
 
 def read_sheet(
-    grid: Grid, layout: Layout, skip_rows: Sequence[int] = (), skipped: Sequence[Skipped] = ()
+    grid: Grid, layout: Layout, skip_rows: Sequence[int] = (), skipped: Skipped = NONE_SKIPPED
 ) -> Sheet:
     roles, faults = roles_of(layout, grid.headings), Faults(skip_rows)
     strays.check_header(grid, roles)

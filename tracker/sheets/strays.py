@@ -2,28 +2,33 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from tracker.errors import InputError, option
 from tracker.model.table import Array, Table, objects
 from tracker.sheets.faults import Faults
-from tracker.sheets.grid import Grid
+from tracker.sheets.grid import Column, Grid
 from tracker.sheets.matching import fingerprints
-from tracker.sheets.roles import (
-    Roles,
-    columns_in,
-    count_role,
-)
+from tracker.sheets.roles import Roles, columns_in, count_role
 
 # A skipped row is remembered by its cells, since rows move. With them go how many rows with those
 # cells were kept, and how many skipped, so that deleting a duplicate does not lose the original.
-Skipped = tuple[Sequence[str], int, int]
+SkippedRow = tuple[Sequence[str], int, int]
+
+
+class Skipped(NamedTuple):
+    rows: Sequence[SkippedRow] = ()
+    under: Sequence[str] = ()  # the headings of those cells
+
+
+NONE_SKIPPED = Skipped()
 
 
 def rows_to_skip(
-    grid: Grid, roles: Roles, numbers: Sequence[int], before: Sequence[Skipped]
-) -> tuple[Array, list[Skipped]]:
+    grid: Grid, roles: Roles, numbers: Sequence[int], before: Skipped
+) -> tuple[Array, Skipped]:
     """Marks the rows with these numbers or skipped `before`, and says how to remember them."""
     top, bottom = int(grid.rows[0]), int(grid.rows[-1])
     if absent := [number for number in numbers if not top <= number <= bottom]:
@@ -31,11 +36,11 @@ def rows_to_skip(
             f"Row {min(absent)} cannot be skipped: the rows under the header are {top} to {bottom}."
         )
     skip = np.isin(grid.rows, numbers)
-    if not (numbers or before):
-        return skip, []
+    if not (numbers or before.rows):
+        return skip, NONE_SKIPPED
     columns = grid.in_roles(roles, *sorted(roles))
-    prints = _prints([objects(column.texts)[column.codes] for column in columns])
-    for cells, kept, skipped in before:
+    prints = _row_prints(_as_before(grid, columns, before.under))
+    for cells, kept, skipped in before.rows:
         alike = np.flatnonzero(prints == _prints([objects([cell]) for cell in cells])[0])
         if not skip[alike].any():  # rows that are named now take the place of those remembered
             skip[alike[kept : kept + skipped]] = True
@@ -44,10 +49,28 @@ def rows_to_skip(
             "That skips every row. To take back the rows skipped before, give "
             + option("skip_rows", "none")
         )
+    return skip, _remembered(columns, skip)
+
+
+def _as_before(grid: Grid, columns: list[Column], under: Sequence[str]) -> list[Column]:
+    """If other columns are read now, a skipped row is still known by those that were read then."""
+    is_same = list(under) == [column.heading for column in columns]
+    if is_same or not under or not set(under) <= set(grid.headings):
+        return columns
+    return [grid.columns[grid.headings.index(heading)] for heading in under]
+
+
+def _remembered(columns: list[Column], skip: Array) -> Skipped:
+    prints = _row_prints(columns)
     kept_alike = Counter(prints[~skip & np.isin(prints, prints[skip])].tolist())
     _, first, times = np.unique(prints[skip], return_index=True, return_counts=True)
     examples = sorted(zip(np.flatnonzero(skip)[first].tolist(), times.tolist(), strict=True))
-    return skip, [([c.text(at) for c in columns], kept_alike[prints[at]], n) for at, n in examples]
+    rows = [([c.text(at) for c in columns], kept_alike[prints[at]], n) for at, n in examples]
+    return Skipped(rows, [column.heading for column in columns])
+
+
+def _row_prints(columns: list[Column]) -> Array:
+    return _prints([objects(column.texts)[column.codes] for column in columns])
 
 
 def _prints(columns: list[Array]) -> Array:

@@ -10,9 +10,7 @@ from tracker.model.table import Array, Groups
 from tracker.sheets.cells import number
 from tracker.sheets.grid import Column, Grid
 from tracker.sheets.layout import COUNTS, SIZES, Layout
-from tracker.sheets.roles import (
-    Roles,
-)
+from tracker.sheets.roles import Roles
 
 _TOTAL = (
     r"(?:(?:grand|sub|overall)[ -]?)?(?:total[es]?|totaal|sum|summe|gesamt|итого|合計|合计|합계)"

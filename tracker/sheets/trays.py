@@ -13,14 +13,7 @@ from tracker.model import batches, parse, trails
 from tracker.model.batches import Look
 from tracker.model.columns import BATCH_COLUMNS
 from tracker.model.outcomes import OUTCOMES, Outcomes
-from tracker.model.table import (
-    Array,
-    Groups,
-    Table,
-    is_present,
-    previous,
-    unfilled,
-)
+from tracker.model.table import Array, Groups, Table, is_present, previous, unfilled
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
 from tracker.sheets.faults import Doubt, Faults

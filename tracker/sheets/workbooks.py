@@ -12,9 +12,7 @@ from tracker.errors import InputError, quoted
 from tracker.model import limits
 from tracker.sheets import workbook_details
 from tracker.sheets.grid import Tab
-from tracker.sheets.roles import (
-    MissingColumns,
-)
+from tracker.sheets.roles import MissingColumns
 from tracker.sheets.workbook_details import Details
 
 

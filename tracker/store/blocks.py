@@ -10,14 +10,7 @@ import orjson
 
 from tracker.model import names
 from tracker.model.columns import BATCH_EVENT_TYPES, row_of
-from tracker.model.events import (
-    LOT_EVENT_TYPES,
-    BatchEvent,
-    LotEvent,
-    Recorded,
-    Write,
-    WriteUndone,
-)
+from tracker.model.events import LOT_EVENT_TYPES, BatchEvent, LotEvent, Recorded, Write, WriteUndone
 from tracker.model.outcomes import OUTCOMES
 from tracker.model.table import Row, Table, values
 
