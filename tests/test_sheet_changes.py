@@ -284,3 +284,20 @@ def test_a_skipped_row_stays_out_when_the_sheet_gains_a_column(ledger, before, a
     for _ in range(2):
         assert list(ledger.import_sheet(saved(after)).skipped_rows) == [3]
     assert totals(ledger) == {"rye": (80, 100)}
+
+
+def test_a_new_column_may_name_the_lots(ledger):
+    ledger.import_sheet(saved("germinated,sown\n41,50"), into="rye")
+    assert [each.get("lot") for each in asked(ledger, saved(PLAIN + "rye,41,50"))] == [
+        ["lot"],
+        None,
+    ]
+
+
+def test_an_import_is_held_to_the_limit_of_a_lot_by_the_batches_that_stand(ledger):
+    rows = [("lot", "germinated", "sown"), *[("rye", n, 10**9) for n in range(1000)]]
+    ledger.import_sheet(rows)
+    with refused("limit of 1,000,000,000,000 trials"):
+        ledger.import_sheet([*rows, ("rye", 1, 1)])
+    ledger.void("rye", 1)
+    assert ledger.import_sheet([*rows, ("rye", 1, 1)]).added == 1

@@ -4,7 +4,7 @@ import datetime as dt
 
 import pandas as pd
 import pytest
-from support import counts, saved, totals
+from support import counts, refused, saved, totals
 
 LAYOUTS = {
     "treatments": ("gen,extract,germ,n\nO75,bean,10,39\nO75,bean,23,62", "--lot gen --lot extract --germinated germ --sown n", {"O75/bean": (33, 101)}),
@@ -186,3 +186,20 @@ def test_a_heading_gives_days_only_in_its_own_unit(ledger, headings, days):
     run = headings.replace(",", "..")
     ledger.import_sheet(saved(f"lot,{headings}\nrye,5,8"), germinated=run, cumulative=True, sown=9)
     assert [event["day"] for event in ledger.events()][1:] == days
+
+
+@pytest.mark.parametrize(
+    "options, saying",
+    [
+        ({"germinated": "a", "successes": "b"}, "another name for"),
+        ({"germinated": "a", "partial": 1, "cumulative": 1}, "do not go together"),
+        ({"germinated": "a", "decimal": ";"}, "The decimal mark is"),
+        ({"germinated": "a", "weight": "b", "sown": 9}, "is for rows of single seeds"),
+        ({"germinated": "a", "gap": 60}, "goes with"),
+        ({"germinated": "a..b", "separate": True, "rest": "hard"}, "a row for each replicate"),
+        ({"germinated": "a..b", "cumulative": True}, "across .* or down"),
+    ],
+)
+def test_options_that_cannot_all_hold_are_refused(ledger, options, saying):
+    with refused(saying):
+        ledger.import_sheet(saved("lot,day,a,b,hard,sown\nrye,7,1,2,3,9"), **options)

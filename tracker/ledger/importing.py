@@ -20,8 +20,9 @@ from tracker.sheets.grid import Grid, Progress, Tab, read_grid
 from tracker.sheets.header import find_header
 from tracker.sheets.layout import Answers, Layout, answers_of, layout_of
 from tracker.sheets.memory import Memo
+from tracker.sheets.merge import Context
 from tracker.sheets.new_columns import check_no_column_is_missed
-from tracker.sheets.plan import Context, Plan, plan
+from tracker.sheets.plan import Plan, plan
 from tracker.sheets.proposal import with_proposal
 from tracker.sheets.roles import MissingColumns
 from tracker.sheets.sheet import Sheet, read_sheet

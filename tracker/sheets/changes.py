@@ -1,6 +1,6 @@
 """The first rule: a sheet's rows are compared with those that it gave before."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,26 +15,24 @@ from tracker.sheets.memory import KnownSheet
 
 
 class Changes(NamedTuple):
-    """The rows that are not as they were. `before` and `now` hold only those."""
+    """The rows that are not as they were, as the `old` and `new` of a matcher."""
 
     same: int
-    before: Table
-    now: Table
     moved_on: Pairs
-    matcher: Matcher  # with the rest still free
+    matcher: Matcher  # with those that have not moved on still free
 
     @property
     def with_news(self) -> Table:
         """The rows that are new or have moved on."""
-        return Table.joined(self.unmatched, self.now.take(self.moved_on.new))
+        return Table.joined(self.unmatched, self.matcher.new.take(self.moved_on.new))
 
     @property
     def missing(self) -> Table:
-        return self.before.take(self.matcher.old_is_free)
+        return self.matcher.old.take(self.matcher.old_is_free)
 
     @property
     def unmatched(self) -> Table:
-        return self.now.take(self.matcher.new_is_free)
+        return self.matcher.new.take(self.matcher.new_is_free)
 
 
 def rows_given(sheet: KnownSheet, fold: Fold) -> Table:
@@ -55,15 +53,14 @@ def compare(sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: La
 
     before = _comparable(_as_in_the_file(exact.old.take(exact.old_is_free), sheet))
     if not len(before):
-        now = now.take(exact.new_is_free)
-        return Changes(same, before, now, NO_PAIRS, Matcher(before, now))
+        return Changes(same, NO_PAIRS, Matcher(before, now.take(exact.new_is_free)))
     matcher = Matcher(before, _comparable(now.take(exact.new_is_free)))
     same += len(matcher.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
     # The first format took any numbered heading for days, as in week2.
     timeless = BATCH_COLUMNS.keys() - {"tray", "day"}
     is_old = np.isin(before["write"], sheet.first_format)
     same += len(matcher.pair(*timeless, "label", "totals", old=is_old).new)
-    return Changes(same, before, matcher.new, _moved_on(matcher, layout), matcher)
+    return Changes(same, _moved_on(matcher, layout), matcher)
 
 
 def _as_in_the_file(rows: Table, sheet: KnownSheet) -> Table:
@@ -83,30 +80,25 @@ def _comparable(rows: Table) -> Table:
     )
 
 
+def _is_later(was: Table, now: Table) -> Any:
+    return Look.of(now).can_follow(Look.of(was)) & Look.of(was).is_before(Look.of(now))
+
+
+def _continues(was: Table, now: Table) -> Any:
+    """A finished tray's date must still be among its looks, or this may be another sowing."""
+    return Look.of(now).can_follow(Look.of(was)) & (
+        was["open"] | ~(was["date"] < now["first_date"])
+    )
+
+
+def _has_grown(was: Table, now: Table) -> Any:
+    more, more_sown = (now[name] - was[name] for name in COUNT)
+    return (more_sown > 0) & (more >= 0) & (more <= more_sown)
+
+
 def _moved_on(matcher: Matcher, layout: Layout) -> Pairs:
     """The trays that have been finished, have a further look, or have gained rows of seeds."""
     before, now = matcher.old, matcher.new
-
-    def follows(pairs: Pairs) -> Array:
-        later: Array = Look.of(now.take(pairs.new)).can_follow(Look.of(before.take(pairs.old)))
-        return later
-
-    def is_later(pairs: Pairs) -> Array:
-        was = Look.of(before.take(pairs.old))
-        later: Array = follows(pairs) & was.is_before(Look.of(now.take(pairs.new)))
-        return later
-
-    def continues(pairs: Pairs) -> Array:
-        """A finished tray's date must still be among its looks, or this may be another sowing."""
-        was, first_date = before.take(pairs.old), now["first_date"][pairs.new]
-        goes_on: Array = was["open"] | ~(was["date"] < first_date)
-        return follows(pairs) & goes_on
-
-    def has_grown(pairs: Pairs) -> Array:
-        more, more_sown = (now[name][pairs.new] - before[name][pairs.old] for name in COUNT)
-        grown: Array = (more_sown > 0) & (more >= 0) & (more <= more_sown)
-        return grown
-
     found = [matcher.pair("label", "date", "trail", *COUNT, old=before["open"], new=~now["open"])]
     # A further look makes the trail longer, so take looks off the new rows until they match.
     shorter = now["trail"]
@@ -115,14 +107,14 @@ def _moved_on(matcher: Matcher, layout: Layout) -> Pairs:
         if not any(shorter):
             break
         matcher.new = now.with_columns(trail=shorter)
-        found.append(matcher.pair("label", "trials", "trail", only_if=continues))
+        found.append(matcher.pair("label", "trials", "trail", only_if=_continues))
     matcher.new = now
     is_open_and_named = before["open"] & is_present(before["tray"])
     if not layout.partial:  # an open tray's one row may be overwritten by its next look
         overwritten = is_open_and_named & ~is_present(before["looks"])
-        found.append(matcher.pair("label", old=overwritten, only_if=is_later))
+        found.append(matcher.pair("label", old=overwritten, only_if=_is_later))
     if layout.by_the_seed:
-        found.append(matcher.pair("label", "date", only_if=has_grown))
+        found.append(matcher.pair("label", "date", only_if=_has_grown))
     return all_of(*found)
 
 
@@ -133,7 +125,7 @@ def corrections(changes: Changes, has_lookalike: Array, has_duplicate: Array) ->
     that `has_lookalike` in the ledger goes last, so that it is the one left over to be asked about.
     One that `has_duplicate`, the same in date and count, is always left over.
     """
-    matcher, before = changes.matcher, changes.before
+    matcher, before = changes.matcher, changes.matcher.old
     labelled = is_present(before["tray"])
     found = [
         matcher.pair(*kept, *COUNT, new=~has_duplicate)

@@ -79,14 +79,14 @@ def without_own_rows(
     rows, events = trays.take(is_own), events.take(lookup(events["event"], exported_from[is_own]))
     counts = [*COUNT, *(name for name in OUTCOMES if rows[name].any())]
     is_edited = np.any([rows[name] != events[name] for name in counts], axis=0)
-    faults.add(
-        rows["row"],
-        is_edited | ~is_first_of_its_kind(events["event"]),
-        lambda at: (
+
+    def why(at: int) -> str:
+        return (
             f"was exported once, as batch {events['batch'][at]}, {events['successes'][at]}/"
             f"{events['trials'][at]}. Correct that with amend or, for new seeds, "
             f"clear its {EXPORT_ID}"
-        ),
-    )
+        )
+
+    faults.add(rows["row"], is_edited | ~is_first_of_its_kind(events["event"]), why)
     faults.report(trays["row"])
     return trays.take(~is_own), batch_keys(events)

@@ -42,6 +42,11 @@ class Column:
     def where(self, test: Callable[[str], object]) -> Array:
         return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.codes]
 
+    def read(self, cell: Callable[[str], Any], kind: Any) -> Array:
+        """Every row's value, in a column of that NumPy type."""
+        values: Array = np.array(list(map(cell, self.texts)), kind)[self.codes]
+        return values
+
     def text(self, place: int) -> str:
         return str(self.texts[self.codes[place]])
 

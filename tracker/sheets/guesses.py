@@ -10,6 +10,7 @@ import numpy as np
 
 from tracker.errors import Blank, InputError, Options
 from tracker.model.outcomes import OUTCOMES
+from tracker.model.table import Array
 from tracker.sheets import cells, dates
 from tracker.sheets.grid import Column
 from tracker.sheets.layout import COLUMN_OPTIONS, COUNTS, SIZES, layout_of
@@ -100,10 +101,7 @@ def _sizes(free: list[Column], columns: list[Column], guess: Options) -> list[Op
 
 def _is_their_total(column: Column, counts: list[Column]) -> bool:
     """A "Total" after a run of looks may be all that germinated, and not all that were sown."""
-    total, *looks = (
-        np.array([int(t) if re.fullmatch(r"\d{1,9}", t) else 0 for t in each.texts])[each.codes]
-        for each in (column, *counts)
-    )
+    total, *looks = (seeds_or_zero(each) for each in (column, *counts))
     return len(looks) > 1 and bool((total == sum(looks)).all() or (total == looks[-1]).all())
 
 
@@ -115,6 +113,10 @@ def _headed(columns: list[Column], hint: str, *unless: str) -> list[str]:
         return bool(re.search(words, re.sub("[\u0300-\u036f]", "", decomposed)))
 
     return [c.heading for c in columns if has(c, hint) and not any(has(c, u) for u in unless)]
+
+
+def seeds_or_zero(column: Column) -> Array:
+    return column.read(lambda text: int(text) if re.fullmatch(r"\d{1,9}", text) else 0, np.int64)
 
 
 def first_value(column: Column) -> str:

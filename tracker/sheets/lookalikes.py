@@ -1,7 +1,6 @@
 """The second rule: a new row may be a tray that the ledger has from the bench or another sheet."""
 
 import datetime as dt
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from tracker.model.columns import COUNT, Action, batch_keys
 from tracker.model.fold import Fold
 from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums, unfilled
 from tracker.sheets.layout import LONGEST_PAUSE
-from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of, fingerprints, label_keys
+from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, Test, all_of, fingerprints, label_keys
 from tracker.sheets.sheet import Sheet
 
 _DAY = np.timedelta64(1, "D")
@@ -62,10 +61,14 @@ def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: in
     matcher = Matcher(versions, rows, owner=versions["held"])
     is_open, labelled = versions["is_open"], is_present(versions["tray"])
 
-    def can_move_on(pairs: Pairs) -> Array:
-        found = continuation(sheet, versions.take(pairs.old), rows.take(pairs.new))
-        moves: Array = found.can_follow & ~(found.pause > max(sheet.layout.gap or 0, longest_open))
-        return moves
+    def can_move_on(batches: Table, rows: Table) -> Any:
+        found = continuation(sheet, batches, rows)
+        return found.can_follow & ~(found.pause > max(sheet.layout.gap or 0, longest_open))
+
+    def may_be_later_look(batches: Table, rows: Table) -> Any:
+        found = continuation(sheet, batches, rows)
+        is_soon = ~(found.pause > (sheet.layout.gap or LONGEST_PAUSE))
+        return found.overlaps | (found.can_follow & is_soon)
 
     is_finished = ~np.isin(versions["held"], versions["held"][is_open])
     is_dated = is_present(versions["date"])
@@ -75,13 +78,6 @@ def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: in
     moving_on = matcher.take(_previous_under_label(matcher, is_open & labelled, can_move_on))
     in_doubt += _same_counts(matcher)
     in_doubt.append(matcher.pair("label", "date", old=labelled))
-
-    def may_be_later_look(pairs: Pairs) -> Array:
-        found = continuation(sheet, versions.take(pairs.old), rows.take(pairs.new))
-        is_soon = ~(found.pause > (sheet.layout.gap or LONGEST_PAUSE))
-        may_be: Array = found.overlaps | (found.can_follow & is_soon)
-        return may_be
-
     if not sheet.layout.separate:
         standing = versions["stands"] & labelled
         in_doubt.append(matcher.take(_previous_under_label(matcher, standing, may_be_later_look)))
@@ -98,10 +94,9 @@ def _rank(rows: Table, among: Array) -> Array:
     """Each row's rank by count, from the highest, among those marked of its lot and number sown."""
     if not among.any():
         return unfilled("i8", len(rows))
-    ranked = rows.only("lot", "trials").with_columns(
-        fall=-rows["successes"], place=np.arange(len(rows))
-    )
-    ranked = ranked.take(among).sorted_by("lot", "trials", "fall")
+    ranked = rows.with_columns(fall=-rows["successes"], place=np.arange(len(rows)))
+    ranked = ranked.only("lot", "trials", "fall", "place").take(among)
+    ranked = ranked.sorted_by("lot", "trials", "fall")
     ranks = np.zeros(len(rows), np.int32)
     ranks[ranked["place"]] = Groups(ranked["lot"], ranked["trials"]).rank
     return ranks
@@ -134,9 +129,7 @@ def _swapped(dates: Array) -> Array:
     return np.array(swapped, "M8[D]")[places]
 
 
-def _previous_under_label(
-    matcher: Matcher, among: Array, only_if: Callable[[Pairs], Array]
-) -> Pairs:
+def _previous_under_label(matcher: Matcher, among: Array, only_if: Test) -> Pairs:
     """Each free row beside the newest batch of its lot and label that is not dated after it."""
     olds, news = np.flatnonzero(matcher.old_is_free & among), np.flatnonzero(matcher.new_is_free)
     if not (len(olds) and len(news)):
@@ -153,7 +146,7 @@ def _previous_under_label(
     # Only a row that comes directly after a batch can be its next look.
     is_next = ~Groups(both["key"]).is_first & both["is_new"] & ~previous(both["is_new"])
     pairs = Pairs(previous(both["place"])[is_next], both["place"][is_next])
-    return pairs.take(only_if(pairs))
+    return pairs.take(only_if(*matcher.rows(pairs)))
 
 
 def continuation(sheet: Sheet, batches: Table, rows: Table) -> Continuation:

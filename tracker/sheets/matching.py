@@ -8,6 +8,8 @@ import numpy as np
 from tracker.model import names
 from tracker.model.table import Array, Groups, Table, is_first_of_its_kind, is_repeated
 
+Test = Callable[[Table, Table], Array]  # of old rows, each beside a new one
+
 
 class Pairs(NamedTuple):
     """Places in the old table, each beside a place in the new one."""
@@ -51,7 +53,7 @@ class Matcher:
         *fields: str,
         old: Array | bool = True,
         new: Array | bool = True,
-        only_if: Callable[[Pairs], Array] | None = None,
+        only_if: Test | None = None,
         **as_if: Array,
     ) -> Pairs:
         """Takes the free rows that agree in `fields`, among those that `old` and `new` mark.
@@ -67,12 +69,15 @@ class Matcher:
             fingerprints(new_rows.only("lot", *fields).take(news)),
         )
         found = Pairs(_places(olds)[found.old], _places(news)[found.new])
-        found = found.take(only_if(found)) if only_if else found
+        found = found.take(only_if(*self.rows(found))) if only_if else found
         taken = self.take(found)
         if len(taken.new) == len(found.new):
             return taken
         # Two rows found versions of one owner, so the one that lost tries again.
         return all_of(taken, self.pair(*fields, old=old, new=new, only_if=only_if, **as_if))
+
+    def rows(self, pairs: Pairs) -> tuple[Table, Table]:
+        return self.old.take(pairs.old), self.new.take(pairs.new)
 
     def set_aside(self, old: Array) -> None:
         self._owner_is_free[self.owner[old]] = False

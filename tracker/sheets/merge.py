@@ -4,7 +4,7 @@ A count is dropped, replaced or merged only on the user's word, and never on a l
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,26 +18,32 @@ from tracker.sheets import changes, lookalikes, questions, revisions
 from tracker.sheets.layout import LONGEST_PAUSE, Answers
 from tracker.sheets.matching import NO_PAIRS, Pairs, all_of, fingerprints
 from tracker.sheets.memory import KnownSheet
+from tracker.sheets.questions import Names
 from tracker.sheets.revisions import Revision
 from tracker.sheets.sheet import Sheet
 
 _LONGEST_OPEN = 366  # days after which a row that names an open tray is asked about
 
 
-@dataclass
-class Merge:
-    """One import. Its trays' lots are numbered as in the ledger."""
+class Context(NamedTuple):
+    """What an import needs to know of the ledger."""
 
-    sheet: Sheet
-    answers: Answers
     fold: Fold
     known: KnownSheet
     all_known: list[KnownSheet]
-    lot_names: dict[int, str]
+    next_lot: int
     exported: Array  # the keys of the batches whose rows were set aside, as this ledger's export
-    tally: Counter[str] = field(default_factory=Counter)  # what became of the rows
-    _needed: set[str] = field(default_factory=set)  # the answers whose questions arose
-    _events: list[Table] = field(default_factory=list)
+
+
+class Merge:
+    """One import. Its trays' lots are numbered as in the ledger."""
+
+    def __init__(self, sheet: Sheet, answers: Answers, ledger: Context, lots: Names) -> None:
+        self.sheet, self.answers, self.ledger, self.lot_names = sheet, answers, ledger, lots
+        self.fold, self.known = ledger.fold, ledger.known
+        self.tally: Counter[str] = Counter()  # what became of the rows
+        self._needed: set[str] = set()  # the answers whose questions arose
+        self._events: list[Table] = []
 
     @property
     def unused_answers(self) -> list[str]:
@@ -57,7 +63,7 @@ class Merge:
     def _against_itself(self) -> Table:
         """Gives the rows that are new to the sheet."""
         before = changes.rows_given(self.known, self.fold)
-        before = before.take(~np.isin(batch_keys(before), self.exported))
+        before = before.take(~np.isin(batch_keys(before), self.ledger.exported))
         found = changes.compare(self.known, before, self.sheet.trays, self.fold, self.sheet.layout)
         if self.answers.reused:
             self._check_is_not_the_last_import(found, before)
@@ -91,13 +97,13 @@ class Merge:
                 raise doubt.question
 
     def _correct(self, found: changes.Changes) -> None:
-        alike, places = self._lookalikes(found.now), np.arange(len(found.now))
+        alike, places = self._lookalikes(found.matcher.new), np.arange(len(found.matcher.new))
         marks = (np.isin(places, pairs.new) for pairs in (alike.in_doubt, alike.duplicates))
         corrected = changes.corrections(found, *marks).in_the_sheets_order()
         gone = self.fold.batches.take(found.missing["held"])
         is_kept = self._is_from_elsewhere_too(gone)
         if not self.answers.update:
-            was, now = found.before.take(corrected.old), found.now.take(corrected.new)
+            was, now = found.matcher.rows(corrected)
             in_common = found.same + len(found.moved_on.new) > 0
             name, lots = self.known.name, self.lot_names
             missing = found.missing.with_columns(is_kept=is_kept)
@@ -108,7 +114,7 @@ class Merge:
         self._events.append(revisions.removed(gone, is_kept))
 
     def _revise_own(self, found: changes.Changes, pairs: Pairs, moves_on: bool) -> None:
-        was, now = found.before.take(pairs.old), found.now.take(pairs.new)
+        was, now = found.matcher.rows(pairs)
         held, layout = self.fold.batches.take(was["held"]), self.sheet.layout
         # Newly germinated seeds add to the count as it was amended, or as this sheet found it.
         was_amended = (held["action"] == Action.AMENDED) & (moves_on and not layout.cumulative)
@@ -167,8 +173,8 @@ class Merge:
             for writes in (self.known.all_writes, self.known.writes)
         )
         is_own = (ever if self.answers.reused else lately) | ~np.isin(batches["lot"], rows["lot"])
-        is_own |= np.isin(batch_keys(batches), self.exported)
-        imports = [write for sheet in self.all_known for write in sheet.all_writes]
+        is_own |= np.isin(batch_keys(batches), self.ledger.exported)
+        imports = [write for sheet in self.ledger.all_known for write in sheet.all_writes]
         return lookalikes.versions_elsewhere(self.fold, is_own, ever, imports)
 
     def _revise_others(self, held: Table, rows: Table) -> None:
@@ -193,7 +199,8 @@ class Merge:
         versions, alike = self._versions(rows), ("lot", "successes", "trials")
         is_alike = np.isin(fingerprints(versions.only(*alike)), fingerprints(rows.only(*alike)))
         by_write = Counter(versions["write"][is_alike].tolist())
-        shared = {each.name: sum(by_write[w] for w in each.writes) for each in self.all_known[::-1]}
+        newest_first = reversed(self.ledger.all_known)
+        shared = {each.name: sum(by_write[w] for w in each.writes) for each in newest_first}
         return max((name for name in shared if shared[name]), key=shared.__getitem__, default=None)
 
     # For both

@@ -17,8 +17,7 @@ from tracker.model.table import Array, Table, is_present, objects, sums
 from tracker.model.terms import Terms
 from tracker.result import Result
 from tracker.sheets.layout import Answers
-from tracker.sheets.memory import KnownSheet
-from tracker.sheets.merge import Merge
+from tracker.sheets.merge import Context, Merge
 from tracker.sheets.sheet import Sheet
 
 
@@ -63,16 +62,6 @@ class Plan(NamedTuple):
     summary: ImportSummary
 
 
-class Context(NamedTuple):
-    """What an import needs to know of the ledger."""
-
-    fold: Fold
-    known: KnownSheet
-    all_known: list[KnownSheet]
-    next_lot: int
-    exported: Array  # the keys of the batches whose rows were set aside, as this ledger's export
-
-
 def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
     fold, trays = ledger.fold, sheet.trays
     used = np.bincount(trays["lot"], minlength=len(sheet.lots)) > 0
@@ -85,9 +74,7 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
     lot_names = {lot.lot: lot.name for lot in (*fold.lots.values(), *new_lots)}
 
     numbered = replace(sheet, trays=trays.with_columns(lot=numbers[trays["lot"]]))
-    merge = Merge(
-        numbered, answers, fold, ledger.known, ledger.all_known, lot_names, ledger.exported
-    )
+    merge = Merge(numbered, answers, ledger, lot_names)
     events = merge.events()
     _check_limit(fold, events)
 

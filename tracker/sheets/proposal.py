@@ -9,7 +9,7 @@ import numpy as np
 from tracker.errors import Blank, Choice, InputError, Options, listed, option, quoted
 from tracker.model.outcomes import OUTCOMES
 from tracker.sheets.grid import Grid
-from tracker.sheets.guesses import first_value, guesses
+from tracker.sheets.guesses import first_value, guesses, seeds_or_zero
 from tracker.sheets.layout import (
     COLUMN_OPTIONS,
     COUNTS,
@@ -96,8 +96,7 @@ def _stand_in_for_sown(grid: Grid, guess: Options) -> Options:
     if "germinated" not in guess:
         return {"sown": 10_000}
     read = (grid.columns[place] for place in columns_named(guess["germinated"], grid.headings))
-    most = (max((int(t) for t in c.texts if re.fullmatch(r"\d{1,8}", t)), default=0) for c in read)
-    return {"sown": 2 + sum(most)}
+    return {"sown": 2 + sum(int(seeds_or_zero(column).max()) for column in read)}
 
 
 def _is_worth_trying(answer: Options, guess: Options, grid: Grid) -> bool:

@@ -128,14 +128,13 @@ def _clocks(reader: Reader, rows: Table) -> Iterator[Clock]:
 
 def _as_clock(column: Column, places: Array) -> Iterator[Clock]:
     if _holds_dates(column):
-        order: Array = np.arange(len(column.texts))  # will do where day and month are in doubt
+        order = column.codes  # will do where day and month are in doubt
         with suppress(InputError):
-            read = dates.date_reader(column.texts, None)
-            order = np.array(list(map(read, column.texts)), "M8[D]").view(np.int64)
-        yield Clock(order[column.codes][places], {"date": column.heading})
+            order = column.read(dates.date_reader(column.texts, None), "M8[D]").view(np.int64)
+        yield Clock(order[places], {"date": column.heading})
         return
     with suppress(InputError):
-        days = np.array(list(map(cells.day, column.texts)), float)[column.codes][places]
+        days = column.read(cells.day, float)[places]
         counts_days = bool(_names_days(heading_key(column.heading)))
         yield Clock(days, {"day": column.heading}, counts_days=counts_days)
 

@@ -66,6 +66,7 @@ class Reader:
         return [layout.into or name or "" for name in places], rows, counts
 
     def _parsed(self, column: Column, read: Callable[[str], Any], *choices: Choice) -> list[Any]:
+        """The value of each distinct cell, with None for a bad one."""
         found, errors = [], {}
         for code, text in enumerate(column.texts):
             try:

@@ -36,7 +36,8 @@ def find_totals(grid: Grid, roles: Roles, layout: Layout) -> Totals:
     no_rows = np.zeros(len(grid.rows), bool)
     nameless = ~lots.where(bool) if lots else no_rows
     claims, means, hints, gaps = _labelled(grid, roles)
-    numbers = np.column_stack([_numbers(c, layout) for c in grid.in_roles(roles, *COUNTS, *SIZES)])
+    cell = partial(_number, layout.decimal or ".,")
+    numbers = np.column_stack([c.read(cell, float) for c in grid.in_roles(roles, *COUNTS, *SIZES)])
     sums = _Sums(numbers, ~(claims | nameless), Groups(lots.codes if lots else no_rows))
 
     certain = sums.fit(claims | nameless, least=1, averaging=means)
@@ -74,15 +75,10 @@ def _is_claim(column: set[str], text: str) -> bool:
     return bool(_says_total(text) or (of and (of[1] or of[2]) in column))
 
 
-def _numbers(column: Column, layout: Layout) -> Array:
-    """A column as plain numbers, NaN where there is none."""
-
-    def read(text: str) -> object:
-        readings = (number(text.rstrip("% "), mark) for mark in layout.decimal or ".,")
-        return next((each for each in readings if each is not None), np.nan)
-
-    numbers: Array = np.array(list(map(read, column.texts)), float)[column.codes]
-    return numbers
+def _number(marks: str, text: str) -> object:
+    """Under the first of these decimal marks that fits, and otherwise NaN."""
+    readings = (number(text.rstrip("% "), mark) for mark in marks)
+    return next((each for each in readings if each is not None), np.nan)
 
 
 class _Sums:
