@@ -137,3 +137,25 @@ def test_a_bare_80_is_no_rate():
 )
 def test_a_slip_is_told_from_the_next_of_a_series(new, is_slip):
     assert bool(names.near_misses([new], ["lot-meridian", "rye", "lot-7", "bed-a"])) == is_slip
+
+
+@pytest.mark.parametrize(
+    "new, known, is_slip",
+    [("meridian", "miridean", True), ("fescues", "fiscuas", False), ("ab", "ac", False)],
+)
+def test_a_longer_name_may_be_more_keystrokes_from_the_one_meant(new, known, is_slip):
+    assert bool(names.near_misses([new], [known])) == is_slip
+
+
+def test_a_count_may_be_dated_a_year_ahead_and_no_more():
+    last = dt.date.today() + dt.timedelta(365)
+    assert parse.date_counted(last) == last
+    with pytest.raises(InputError, match="more than a year ahead"):
+        parse.date_counted(last + dt.timedelta(1))
+
+
+@pytest.mark.parametrize("typed, is_offered", [("1", True), ("99", True), ("100", False)])
+def test_a_rate_is_offered_as_a_percentage_only_if_it_could_be_one(typed, is_offered):
+    with pytest.raises(InputError) as refusal:
+        parse.rate(typed)
+    assert (f"Did you mean {typed}%?" in str(refusal.value)) == is_offered

@@ -19,14 +19,18 @@ from tracker.model.events import (
     LotOpened,
     Recorded,
     Settings,
+    Write,
     WriteUndone,
 )
 from tracker.model.fold import Fold
+from tracker.model.looks import standing_looks
 from tracker.model.outcomes import Outcomes
 from tracker.model.parse import Count
 from tracker.model.rules import decide
+from tracker.model.rules.undoing import undo_write
 from tracker.model.state import State
-from tracker.model.terms import DEFAULT
+from tracker.model.table import unfilled
+from tracker.model.terms import DEFAULT, verdict_chances
 
 TODAY = dt.date(2026, 3, 6)
 RYE = Settings(1, "rye", DEFAULT)
@@ -149,9 +153,7 @@ commands = st.one_of(
 @given(st.lists(commands, min_size=10, max_size=30))
 def test_a_state_that_is_carried_on_equals_one_that_is_folded_afresh(commands):
     def seen(state):
-        by_label = [
-            (state.open_under(x), sorted(b.number for b in state.finished_under(x))) for x in "AB"
-        ]
+        by_label = [(state.open_under(x), list(state.finished_under(x))) for x in "AB"]
         return (
             state.lot,
             state.posterior,
@@ -170,3 +172,78 @@ def test_a_state_that_is_carried_on_equals_one_that_is_folded_afresh(commands):
             carried.apply(event)
         events += decided
         assert seen(carried) == seen(rye(*events))
+
+
+def test_correcting_an_open_tray_on_a_later_date_is_no_further_look():
+    later = Entry("15/40", "A", amend=True, open=True, on=TODAY)
+    now = replace(GROWING, count=Count(15, 40), date=TODAY)
+    assert decide(rye(BatchCounted(GROWING)), log(later)) == [BatchAmended(now)]
+
+
+def test_only_a_later_look_at_a_finished_tray_keeps_the_last_one():
+    finished = replace(GROWING, open=False)
+    for count, event in ((Count(15, 40), BatchCounted), (Count(9, 40), BatchAmended)):
+        decided = decide(rye(BatchCounted(finished)), log(Entry(count, "A", amend=True, on=TODAY)))
+        assert decided == [event(replace(finished, count=count, date=TODAY))]
+
+
+def test_a_look_that_is_refused_only_for_its_date_says_so():
+    with refused("was counted on 2026-03-03"):
+        decide(rye(BatchCounted(GROWING)), log(Entry("12/40", "A", on="2026-03-02")))
+
+
+def test_a_look_on_the_same_day_number_is_not_an_earlier_one():
+    seventh, eighth = (replace(GROWING, day=day).look for day in (7, 8))
+    assert seventh.can_follow(seventh) and eighth.can_follow(seventh)
+    assert not seventh.can_follow(eighth)
+
+
+@pytest.mark.parametrize("rest", ["hard=1,hard=2", "hard", "hard=-1"])
+def test_each_outcome_is_given_once_with_its_number(rest):
+    with refused("Give each outcome once"):
+        decide(rye(), log(Entry("1/9", rest=rest)))
+
+
+@pytest.mark.parametrize(
+    "options, ageing",
+    [
+        ({}, "unknown"),
+        ({"above": 0.8}, "unknown"),
+        ({"unit": "valves"}, "none"),
+        ({"unit": "seeds", "below": 0.1}, "none"),
+        ({"unit": "valves", "storage": "room"}, "room"),
+    ],
+)
+def test_only_seed_that_should_germinate_ages_unless_told(options, ageing):
+    assert DEFAULT.changed(options).ageing == ageing
+
+
+def test_an_undo_may_leave_a_tray_open_but_not_two_of_one_label():
+    def undo(number, *events):
+        write = Write(number, number, number, "", "ann", "log")
+        return undo_write(folded(LotOpened(RYE), *map(BatchCounted, events)), write, pytest.fail)
+
+    finished, namesake = replace(GROWING, open=False), replace(GROWING, number=2)
+    assert undo(3, GROWING, Batch(1, 2, Count(1, 2))) == [WriteUndone(RYE, 3)]
+    assert undo(3, GROWING, finished) == [WriteUndone(RYE, 3)]
+    with refused("would reopen tray"):
+        undo(3, GROWING, finished, namesake)
+
+
+def test_two_trays_that_a_sheet_left_open_under_one_label_hinder_no_other_undo():
+    batches = (GROWING, replace(GROWING, number=2), Batch(1, 3, Count(1, 2)))
+    fold = folded(LotOpened(RYE), *map(BatchCounted, batches))
+    assert undo_write(fold, Write(4, 4, 4, "", "ann", "log"), pytest.fail) == [WriteUndone(RYE, 4)]
+
+
+def test_rounding_is_forgiven_but_never_by_as_much_as_the_risk_that_was_allowed():
+    assert verdict_chances(0.95 - 1e-13, 0.95) == (True, False)
+    assert verdict_chances(1 - 5e-13, 1 - 1e-13) == (False, False)
+
+
+def test_an_amendment_that_gives_no_day_keeps_that_of_its_look():
+    counted = Batch(1, 1, Count(12, 40), day=7)
+    amended = replace(counted, count=Count(13, 40), day=None)
+    fold = folded(LotOpened(RYE), BatchCounted(counted), BatchAmended(amended))
+    fold = replace(fold, batch_events=fold.batch_events.with_columns(looks=unfilled("O", 2)))
+    assert list(standing_looks(fold, fold.finished)) == [{"of": 0, "day": 7, "total": 13}]
