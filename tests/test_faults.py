@@ -69,7 +69,7 @@ def job(kind, db, place, told):
     if kind == "log":
         Ledger(db).log("oat", *["1/3"] * 3000)
     elif kind == "import":
-        Ledger(db).import_sheet(SHEET, source=place)
+        Ledger(db).import_sheet(SHEET, source=place, new=True)
     elif kind == "backup":
         Ledger(db).backup(place)
     else:
@@ -92,6 +92,7 @@ def test_a_write_that_is_killed_is_whole_or_absent(new_db, processes, full, kind
         hears.recv()
         started = time.monotonic()
         acknowledged = hears.poll(chance.uniform(0, length) if length else 60)
+        assert acknowledged or length, "the job must finish when it is left alone"
         length = length or time.monotonic() - started  # the first run is only timed
         child.kill()
         child.join()
