@@ -73,8 +73,8 @@ def as_counted(
     successes: Any, trials: Any, rest: Sequence[Any], weights: Weights
 ) -> tuple[Any, Any]:
     """One count, or columns of counts, with some outcomes credited and some excluded."""
-    credited, excluded = (sum(map(mul, rest, flags)) for flags in weights)
-    return successes + credited, trials - excluded
+    credited, excluded = map(mul, rest, weights.credited), map(mul, rest, weights.excluded)
+    return successes + sum(credited), trials - sum(excluded)
 
 
 def under_terms(batches: Table, terms: Sequence[HasWeights]) -> Table:

@@ -135,10 +135,11 @@ def read_grid(tab: Tab, title: list[list[str]], progress: Progress) -> Grid:
                 [*row[:width], "" if is_rectangle else "".join(map(str, row[width:]))]
                 for row in block
             ]
-        across = list(itertools.zip_longest(*block, fillvalue=""))
-        coders += [_Coder(size) for _ in range(len(coders), max(len(across), len(headings)))]
-        for place, coder in enumerate(coders):
-            coder.add(across[place] if place < len(across) else [""] * len(block))
+        widest = max(len(headings), *map(len, block))
+        coders += [_Coder(size) for _ in range(len(coders), widest)]
+        columns_of_block, blanks = itertools.zip_longest(*block, fillvalue=""), [""] * len(block)
+        for coder in coders:
+            coder.add(next(columns_of_block, blanks))
         size += len(block)
         progress(f"Reading row {size:,} of about {tab.length:,}")
     all_headings = itertools.chain(headings, itertools.repeat(""))

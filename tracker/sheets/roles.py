@@ -79,24 +79,21 @@ def count_role(roles: Roles) -> str:
 def columns_named(names: Sequence[str], headings: Sequence[str]) -> list[int]:
     """The columns of these names, each a heading or a run such as D7..D21."""
     keys = list(map(heading_key, headings)) if names else []
+    return [place for name in names for place in _column_or_run(name, headings, keys)]
 
-    def one(name: str) -> int:
-        wanted = heading_key(name)
-        found = [place for place, key in enumerate(keys) if key and key == wanted]
-        found = [place for place in found if headings[place] == name.strip()] or found
-        if not found:
-            raise MissingColumns(f"No column is headed {quoted(name)}.")
-        if len(found) > 1:
-            raise InputError(f"Two columns are headed {quoted(name)}. Rename one in the sheet.")
-        return found[0]
 
-    def one_or_a_run(name: str) -> list[int]:
-        if heading_key(name) in keys or ".." not in name:
-            return [one(name)]
-        first, last = sorted(one_or_a_run(end)[0] for end in name.split("..", 1))
+def _column_or_run(name: str, headings: Sequence[str], keys: list[str]) -> list[int]:
+    wanted = heading_key(name)
+    if wanted not in keys and ".." in name:
+        first, last = sorted(_column_or_run(end, headings, keys)[0] for end in name.split("..", 1))
         return [place for place in range(first, last + 1) if keys[place]]
-
-    return [place for name in names for place in one_or_a_run(name)]
+    found = [place for place, key in enumerate(keys) if key and key == wanted]
+    found = [place for place in found if headings[place] == name.strip()] or found
+    if not found:
+        raise MissingColumns(f"No column is headed {quoted(name)}.")
+    if len(found) > 1:
+        raise InputError(f"Two columns are headed {quoted(name)}. Rename one in the sheet.")
+    return found
 
 
 def heading_key(heading: object) -> str:

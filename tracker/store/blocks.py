@@ -44,7 +44,8 @@ def as_stored(block: Mapping[str, Sequence[Any]]) -> Block:
 
 
 def write_block(write: Write) -> Block:
-    return {name: [value] for name, value in write._asdict().items() if value is not None}
+    fields = zip(Write._fields, write, strict=True)
+    return {name: [value] for name, value in fields if value is not None}
 
 
 def lot_blocks(events: Sequence[Recorded[LotEvent]]) -> Iterator[Block]:

@@ -61,38 +61,40 @@ class Database(ABC):
 
         A write also creates or upgrades the ledger, in the same transaction.
         """
+        link, is_kept = None, self._take_turn()
         try:
-            with self._link(write) as link:
-                try:
-                    self.begin(link, write)
-                    link.revision = self._revision(link)
-                    if write and migrating and link.revision != schema.REVISION:
-                        migrate(link.connection)
-                        link.revision = schema.REVISION
-                    yield link
-                    link.cursors.close()
-                    self.commit(link) if write else link.driver.rollback()
-                except BaseException:
-                    self._roll_back(link)
-                    raise
-        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
-            raise self.explained(getattr(error, "orig", error)) from None
-        except UnicodeDecodeError:  # the driver, quoting a damaged schema
-            raise self.damaged("it holds bytes that are not text") from None
-
-    @contextmanager
-    def _link(self, write: bool) -> Iterator[Link]:
-        """The connection that is kept, once this thread has its turn; or else one of its own."""
-        with self.turn:
-            if self.keepers:
-                self._kept = self._kept or self.connect(write)
-                yield self._kept
-                return
-        link = self.connect(write)
-        try:
+            link = (is_kept and self._kept) or self.connect(write)
+            if is_kept:
+                self._kept = link
+            self.begin(link, write)
+            link.revision = self._revision(link)
+            if write and migrating and link.revision != schema.REVISION:
+                migrate(link.connection)
+                link.revision = schema.REVISION
             yield link
+            link.cursors.close()
+            self.commit(link) if write else link.driver.rollback()
+        except BaseException as error:
+            if link:
+                self._roll_back(link)
+            if isinstance(error, DBAPIError | self.engine.dialect.loaded_dbapi.Error):
+                raise self.explained(getattr(error, "orig", error)) from None
+            if isinstance(error, UnicodeDecodeError):  # the driver, quoting a damaged schema
+                raise self.damaged("it holds bytes that are not text") from None
+            raise
         finally:
-            self._close(link)
+            if is_kept:
+                self.turn.release()
+            elif link:
+                self._close(link)
+
+    def _take_turn(self) -> bool:
+        """Waits for the kept connection. False if none is kept, which may change while it waits."""
+        self.turn.acquire()
+        if self.keepers:
+            return True
+        self.turn.release()
+        return False
 
     def _roll_back(self, link: Link) -> None:
         link.revision = None  # the ledger itself may have been made in this transaction
