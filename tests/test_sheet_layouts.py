@@ -91,6 +91,8 @@ REFUSALS = {
     "day or month": ("lot,date,germinated,sown\nrye,03/04/2026,1,2", "", "--date-format %d/%m/%Y"),
     "both orders": ("lot,date,germinated,sown\nrye,13/04/2026,1,2\nrye,04/13/2026,1,3", "", "--date-format"),
     "letter case": (PLAIN + "Aa,1,2\naa,1,3", "", "--keep-case"),
+    "a full stop": (PLAIN + "rye,1,2\nrye.,1,3", "", "--keep-case"),
+    "wide letters": (PLAIN + "rye,1,2\nｒｙｅ,1,3", "", "--keep-case"),
     "two like headings": ("lot,germinated,germinated,sown\nrye,1,2,3", "", "Rename"),
     "ditto marks": ('lot,germinated,sown,note\nash,1,5,damp\nash,2,5,"\nash,3,5,"\nash,4,5,dry', "", "ditto"),
     "ditto marks as lots": ('lot,germinated,sown\nash,1,5\n",2,5\n",3,5', "", "ditto"),
@@ -150,10 +152,10 @@ def test_looks_are_kept_with_their_dates(ledger):
 
 
 def test_a_dry_run_tells_all_and_stores_nothing(cli, meridian):
-    text = "lot,germinated,sown,bench\nlot-meridain,1,2,north\nrye,1,2\nrye.,1,2"
+    text = "lot,germinated,sown,bench\nlot-meridain,1,2,north\nrye,1,2\nrey,1,2"
     told = cli.prose(f"import {saved(text)} --dry-run")
     assert "ignored: bench" in told and "close to 'lot-meridian'" in told and "3 added" in told
-    assert "'rye.' is close to 'rye'" in told
+    assert "'rey' is close to 'rye'" in told
     assert meridian.names() == ["lot-meridian"]
 
 

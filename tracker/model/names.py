@@ -17,6 +17,11 @@ def key(name: str) -> str:
     return unicodedata.normalize("NFC", name.casefold())
 
 
+def loose_key(name: str) -> str:
+    """The same for names that differ only in case, in the width of a letter or by a full stop."""
+    return _loose(name).rstrip(".")
+
+
 @lru_cache(4096)
 def tray_key(label: str | None) -> str:
     """A tray is the same in any case or width, and as 01, 1 or 1.0. But 1.10 is not 1.1."""

@@ -40,7 +40,9 @@ def tabs_of(source: Source, layout: Layout) -> list[Tab]:
 
         return tabs(data, layout.sheet)
     encoding = layout.encoding or _encoding(data)
-    if b"\0" in data[:1000] and not encoding.lower().startswith(("utf-16", "utf-32", "utf16")):
+    if data.count(b"\0", 0, 1000) > 2 and not encoding.lower().startswith(
+        ("utf-16", "utf-32", "utf16")
+    ):
         raise InputError("The file is neither text nor a workbook. Save it as CSV or XLSX.")
     breaks = max(data.count(b"\n"), data.count(b"\r"))
     length = breaks + (not data.endswith((b"\n", b"\r", b"\n\0")))

@@ -133,9 +133,9 @@ def _lot_numbers(sheet: Sheet, ledger: Context) -> Array:
 
 
 def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:
-    taken = {names.key(lot.name): lot.name for lot in existing} if new else {}
+    taken = {names.loose_key(lot.name): lot.name for lot in existing} if new else {}
     for lot in new:
-        if (other := taken.setdefault(names.key(lot.name), lot.name)) != lot.name:
+        if (other := taken.setdefault(names.loose_key(lot.name), lot.name)) != lot.name:
             raise case_clash(lot.name, other)
 
 

@@ -29,7 +29,7 @@ def unknown(name: str, known: Collection[str]) -> InputError:
 
 def case_clash(name: str, other: str) -> InputError:
     return InputError(
-        f"{quoted(name)} differs from {quoted(other)} only in letter case. "
+        f"{quoted(name)} differs from {quoted(other)} only in letter case or the like. "
         "If they are one lot, spell them alike.",
         Choice("they are two lots", {"keep_case": True}),
     )
