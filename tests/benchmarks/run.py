@@ -32,7 +32,6 @@ JOBS = {
     "compare lot-0 --counts 26/40": f"{LOT}.compare(Lot.from_counts('26/40'))",
     "trend lot-0": f"{LOT}.trend()",
     "due": "ledger.due()",
-    "tolerance lot-0 --last 4": f"{LOT}.tolerance(last=4)",
     "replay lot-0 --plot {out}.html": f'{LOT}.replay().plot("{{out}}.html")',
     "report lot-0 -o {out}.html": 'ledger.report("lot-0").plot("{out}.html")',
     "export": "ledger.export()",
@@ -40,6 +39,7 @@ JOBS = {
     "backup {out}.db": 'ledger.backup("{out}.db")',
     "new {name}": 'ledger.new("{name}")',
     "log lot-0 10/20": 'ledger.log("lot-0", "10/20")',
+    "tolerance lot-0": f"{LOT}.tolerance()",
     "amend lot-0 2 --note {name}": 'ledger.amend("lot-0", 2, note="{name}")',
     "set lot-0 --note {name}": 'ledger.set("lot-0", note="{name}")',
     "void lot-0 {batch}": 'ledger.void("lot-0", {batch})',
@@ -272,6 +272,8 @@ def commands(bench):
         out = bench.fresh()
         return text.format(out=out, name=out.name, batch=batch)
 
+    for db in ledgers:  # so that today's test has replicates
+        run(tracker(db, "log lot-0 11/20"))
     for line, expression in JOBS.items():
         costs = [run(tracker(db, filled(line, 4))) for db in ledgers]
         cells = []

@@ -31,6 +31,7 @@ class Link:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.driver: Any = connection.connection.driver_connection
+        self.execute = self.driver.cursor().execute  # for what every write runs, on one cursor
         self.revision: str | None = None  # None while there is no ledger
         self.cursors = ExitStack()  # one left half read would keep its lock
 
@@ -113,7 +114,7 @@ class Database(ABC):
     def _revision(self, link: Link) -> str | None:
         if link.revision is None and not self.holds_ledger(link):
             return None
-        found = link.driver.execute("SELECT version_num FROM alembic_version").fetchall()
+        found = link.execute("SELECT version_num FROM alembic_version").fetchall()
         if len(found) != 1:
             raise self.damaged("its format version is missing")
         if (revision := str(found[0][0])) not in schema.LACKING:

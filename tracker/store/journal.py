@@ -83,7 +83,7 @@ class Journal:
     def head(self) -> Head:
         if self._head is None:
             query = 'SELECT "write", last_event, hash FROM writes ORDER BY "write" DESC LIMIT 1'
-            found = self.link.driver.execute(query).fetchall() if self.link else []
+            found = self.link.execute(query).fetchall() if self.link else []
             self._head = Head(*found[0]) if found else Head()
         return self._head
 

@@ -53,11 +53,11 @@ class PostgreSQL(Database):
         if not write:
             link.driver.execute("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             return
-        results = link.driver.execute(_BEGIN_WRITE)
+        results = link.execute(_BEGIN_WRITE)
         results.nextset()
         if not results.fetchone()[0]:
             self.notify(WAITING)
-            link.driver.execute(f"SELECT pg_advisory_xact_lock({APPLICATION_ID})")
+            link.execute(f"SELECT pg_advisory_xact_lock({APPLICATION_ID})")
 
     def commit(self, link: Link) -> None:
         try:
@@ -83,7 +83,7 @@ class PostgreSQL(Database):
         names, rows = ", ".join(f'"{name}"' for name in block), [*zip(*block.values(), strict=True)]
         if len(rows) == 1:  # COPY would take three round trips
             places = ", ".join(["%s"] * len(block))
-            link.driver.execute(f"INSERT INTO {table} ({names}) VALUES ({places})", rows[0])
+            link.execute(f"INSERT INTO {table} ({names}) VALUES ({places})", rows[0])
             return
         with link.driver.cursor().copy(f"COPY {table} ({names}) FROM STDIN") as copy:
             for row in rows:
