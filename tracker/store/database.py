@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
@@ -30,7 +30,7 @@ class Link:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.driver: Any = connection.connection.driver_connection
+        self.driver = cast(Any, connection.connection.driver_connection)
         self.execute = self.driver.cursor().execute  # for what every write runs, on one cursor
         self.revision: str | None = None  # None while there is no ledger
         self.cursors = ExitStack()  # one left half read would keep its lock
