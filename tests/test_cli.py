@@ -163,3 +163,15 @@ def test_a_notebook_gets_rows_tables_and_one_family_of_errors(meridian, capsys):
         with pytest.raises(tracker.TrackerError):
             mistake()
     assert capsys.readouterr() == ("", "")
+
+
+def test_names_in_any_script_line_up(cli, ledger):
+    """Hindi and Thai have vowel signs that take no cell, and each Chinese letter takes two."""
+    cells = {"गेहूँ": 2, "ข้าว": 3, "水稻": 4, "sorgo": 5}
+    for name in cells:
+        ledger.new(name)
+    rows = {line.split()[0]: line for line in cli("lots").splitlines() if line.strip()}
+    gaps = {
+        name: len(rows[name]) - len(name) - len(rows[name][len(name) :].lstrip()) for name in cells
+    }
+    assert len({cells[name] + gap for name, gap in gaps.items()}) == 1

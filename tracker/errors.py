@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 Options = dict[str, Any]
 Spell = Callable[[str | None, Sequence[object], Options], str]  # a verb, arguments and options
 _MARK = "\0"  # which no user's text can hold
+_MARKED = re.compile(rf"{_MARK}(\[[ -~]*\}}\]){_MARK}")
 _ASKED_OF_A_LOT = ("history", "show", "replay", "sensitivity", "decide", "trend", "tolerance")
 
 
@@ -45,9 +46,7 @@ class TrackerError(Exception):
         return [choice for choice in self.offers if not choice.blanks]
 
     def worded(self, spell: Spell) -> str:
-        parts = self.message.split(_MARK)
-        parts[1::2] = [spell(*json.loads(mark)) for mark in parts[1::2]]
-        return "".join(parts)
+        return _MARKED.sub(lambda mark: spell(*json.loads(mark[1])), self.message)
 
     def __str__(self) -> str:
         answers = (f"\nIf {meaning}: {_keywords(given)}" for meaning, given in self.offers)

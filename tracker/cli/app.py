@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tracker.cli import demo, files, reading, recording
+from tracker.cli import deciding, demo, files, reading, recording
 from tracker.cli.options import db_option, example, ledger
 from tracker.cli.output import warn
 from tracker.cli.questions import worded
@@ -26,15 +26,15 @@ _SECTIONS = {
     ),
     "Read": (reading.history, reading.show, reading.lots, reading.events, reading.replay),
     "Decide": (
-        reading.sensitivity,
-        reading.decide,
-        reading.predict,
-        reading.compare,
-        reading.due,
-        reading.trend,
-        reading.tolerance,
-        reading.speed,
-        reading.report,
+        deciding.sensitivity,
+        deciding.decide,
+        deciding.predict,
+        deciding.compare,
+        deciding.due,
+        deciding.trend,
+        deciding.tolerance,
+        deciding.speed,
+        deciding.report,
     ),
     "Files": (files.import_, files.export, files.verify, files.backup, demo.demo),
 }
