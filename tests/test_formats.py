@@ -65,7 +65,7 @@ def test_a_ledger_of_any_format_gives_the_same_answers(cli, db, format):
 
 
 def test_a_sheet_from_the_first_format_is_known_by_each_of_its_names(cli):
-    """It has week.csv, its longer copy later.csv, dates.csv and a tab of book.xlsx."""
+    """It has week.csv, its longer copy later.csv, dates.csv, weeks.csv and a tab of a book."""
     old = Ledger(shutil.copy(FIXTURES / "format-0001-sheets.db", "old.db"))
     before = answers(old)["events"]
     for name in ("week.csv", "later.csv"):
@@ -82,6 +82,16 @@ def test_a_sheet_from_the_first_format_is_known_by_each_of_its_names(cli):
     assert old.import_sheet("book.csv", partial=True, sown=10).unchanged == 1
     assert old.import_sheet("book.csv").unchanged == 1
     assert answers(old)["events"] == before
+
+
+def test_an_update_turns_the_first_formats_weeks_into_days():
+    old = Ledger(shutil.copy(FIXTURES / "format-0001-sheets.db", "old.db"))
+    Path("weeks.csv").write_text("lot,week1,week2\nyew,4,8\n")
+    assert old.import_sheet(
+        "weeks.csv", germinated="week1..week2", cumulative=True, sown=10
+    ).unchanged
+    assert old.import_sheet("weeks.csv", update=True).corrected == 1
+    assert (old.speed("yew").trays[0]["t50"], counts(old, "yew")) == (7, ["8/10"])
 
 
 def upgrade_and_die(db, statements):

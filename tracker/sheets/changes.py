@@ -42,7 +42,9 @@ def rows_given(sheet: KnownSheet, fold: Fold) -> Table:
     return rows.with_columns(held=lookup(batch_keys(fold.batches), batch_keys(rows)))
 
 
-def compare(sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: Layout) -> Changes:
+def compare(
+    sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: Layout, update: bool
+) -> Changes:
     held = fold.batches.only("event", "action").take(before["held"])
     before = before.with_columns(
         void=held["action"] == Action.VOIDED, touched=held["event"] != before["event"]
@@ -56,9 +58,9 @@ def compare(sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: La
         return Changes(same, NO_PAIRS, Matcher(before, now.take(exact.new_is_free)))
     matcher = Matcher(before, _comparable(now.take(exact.new_is_free)))
     same += len(matcher.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
-    # The first format took any numbered heading for days, as in week2.
+    # The first format took any numbered heading for days, as in week2. An update mends that.
     timeless = BATCH_COLUMNS.keys() - {"tray", "day"}
-    is_old = np.isin(before["write"], sheet.first_format)
+    is_old = np.isin(before["write"], sheet.first_format) & (not update)
     same += len(matcher.pair(*timeless, "label", "totals", old=is_old).new)
     return Changes(same, _moved_on(matcher, layout), matcher)
 

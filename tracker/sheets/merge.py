@@ -64,7 +64,9 @@ class Merge:
         """Gives the rows that are new to the sheet."""
         before = changes.rows_given(self.known, self.fold)
         before = before.take(~np.isin(batch_keys(before), self.ledger.exported))
-        found = changes.compare(self.known, before, self.sheet.trays, self.fold, self.sheet.layout)
+        found = changes.compare(
+            self.known, before, self.sheet.trays, self.fold, self.sheet.layout, self.answers.update
+        )
         if self.answers.reused:
             self._check_is_not_the_last_import(found, before)
             self._ask_doubts(self.sheet.trays)
