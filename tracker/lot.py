@@ -26,7 +26,7 @@ from tracker.model.fold import Fold
 from tracker.model.keywords import with_keywords
 from tracker.model.priors import Prior
 from tracker.model.state import check_lot_trials
-from tracker.model.table import Table, repeated
+from tracker.model.table import Table, unfilled
 from tracker.model.terms import DEFAULT
 from tracker.result import Result
 from tracker.views.presenter import Presenter
@@ -74,9 +74,9 @@ class Lot:
             batch=np.arange(1, size + 1),
             successes=successes,
             trials=trials,
-            date=np.full(size, None, "M8[D]"),
-            tray=repeated(None, size),
-            note=repeated(None, size),
+            date=unfilled("M8[D]", size),
+            tray=unfilled("O", size),
+            note=unfilled("O", size),
             amended=np.zeros(size, bool),
         )
         return cls(Evidence(name, DEFAULT, batches, table_of([])), False)._with(options)

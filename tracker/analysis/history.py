@@ -6,7 +6,6 @@ import numpy as np
 
 from tracker.analysis.evidence import Evidence
 from tracker.model.beta import Beta, summaries, updated
-from tracker.model.columns import EVENT_COLUMNS
 from tracker.model.table import Array, Table, unfilled
 from tracker.result import Result
 
@@ -31,10 +30,8 @@ def open_trays(evidence: Evidence) -> Table:
 
 
 def history(evidence: Evidence) -> History:
-    start = Table(
-        **{n: unfilled(kind, 1) for n, kind in EVENT_COLUMNS.items()}, amended=np.zeros(1, bool)
-    )
-    start = start.only("batch", "date", "tray", "note", "amended", "successes", "trials")
+    shown = ("batch", "date", "tray", "note", "amended", "successes", "trials")
+    start = Table(**{name: unfilled(evidence.batches[name].dtype.str, 1) for name in shown})
     steps = Table.joined(start, evidence.batches)
     shapes = running_shapes(evidence.prior, steps["successes"], steps["trials"])
     steps = steps.with_columns(

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tracker.model.columns import Action, batch_keys, table_of
+from tracker.model.columns import EVENT_COLUMNS, Action, batch_keys, table_of
 from tracker.model.events import BatchEvent, Event, LotEvent, Recorded, Settings, WriteUndone
 from tracker.model.priors import Prior
 from tracker.model.table import Array, Groups, Table
@@ -27,7 +27,7 @@ class Fold:
     def after(self, recorded: Sequence[Recorded[Event]]) -> "Fold":
         of_lots: list[Any] = [each for each in recorded if isinstance(each.event, LotEvent)]
         of_batches: list[Any] = [each for each in recorded if isinstance(each.event, BatchEvent)]
-        added = Table.joined(table_of([]), self.batch_events, table_of(of_batches))
+        added = Table.joined(self.batch_events.only(*EVENT_COLUMNS), table_of(of_batches))
         return Fold(self.lot_events + of_lots, added)
 
     def as_of(self, event: int | None) -> "Fold":
