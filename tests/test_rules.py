@@ -1,6 +1,10 @@
 """The rules and the fold, with no database."""
 
 import datetime as dt
+import importlib
+import pickle
+import pkgutil
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -8,9 +12,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import refused
 
-from tracker import Beta, Entry, InputError
-from tracker.model.batches import Batch
-from tracker.model.commands import AmendBatch, ChangeLot, LogCounts, OpenLot, VoidBatch
+import tracker
+from tracker import Beta
+from tracker.errors import Refusal
+from tracker.model import outcomes
+from tracker.model.batches import Batch, TooManyOutcomes
+from tracker.model.commands import (
+    AmendBatch,
+    ChangeLot,
+    Increase,
+    LogCount,
+    OpenLot,
+    OpenLotIfNew,
+    VoidBatch,
+)
 from tracker.model.events import (
     BatchAmended,
     BatchCounted,
@@ -26,11 +41,12 @@ from tracker.model.fold import Fold
 from tracker.model.looks import standing_looks
 from tracker.model.outcomes import Outcomes
 from tracker.model.parse import Count
-from tracker.model.rules import decide
+from tracker.model.rules import carry_out, corrections, counting, decide, lots
 from tracker.model.rules.undoing import undo_write
 from tracker.model.state import State
 from tracker.model.table import unfilled
 from tracker.model.terms import DEFAULT, verdict_chances
+from tracker.views import view_of
 
 TODAY = dt.date(2026, 3, 6)
 RYE = Settings(1, "rye", DEFAULT)
@@ -46,75 +62,97 @@ def rye(*events):
     return State(folded(LotOpened(RYE), *events))
 
 
-def log(*entries):
-    return LogCounts("rye", entries, TODAY)
+def log(successes, trials=None, tray=None, **details):
+    seen = Count(successes, trials) if trials else Increase(successes)
+    return LogCount(seen, TODAY, tray=tray, **details)
 
 
-def test_a_first_count_opens_its_lot():
-    assert decide(State(Fold(), next_lot=7), log(Entry("14/20"), Entry("pass"))) == [
-        LotOpened(Settings(7, "rye", DEFAULT)),
-        BatchCounted(Batch(7, 1, Count(14, 20), TODAY)),
-        BatchCounted(Batch(7, 2, Count(1, 1), TODAY)),
-    ]
+def refusal(state, command):
+    """The kind of refusal that a command meets, and then its facts."""
+    with pytest.raises(Refusal) as raised:
+        decide(state, command)
+    return type(raised.value), *raised.value.args
+
+
+def test_a_first_count_opens_its_lot_unless_the_name_looks_like_a_slip():
+    state = State(Fold(), [Settings(2, "barley", DEFAULT)], next_lot=7)
+    assert refusal(state, OpenLotIfNew("barely")) == (lots.NearMiss, "barely", "barley")
+    assert carry_out(state, OpenLotIfNew("rye")) == [LotOpened(Settings(7, "rye", DEFAULT))]
+    assert carry_out(state, OpenLotIfNew("rye")) == []
+    assert carry_out(state, log(14, 20)) == [BatchCounted(Batch(7, 1, Count(14, 20), TODAY))]
+    assert state.posterior == Beta(16, 8)
 
 
 def test_a_later_look_is_the_same_batch_and_deciding_changes_no_state():
-    state = rye(BatchCounted(GROWING))
+    state, now = rye(BatchCounted(GROWING)), replace(GROWING, count=Count(20, 40), date=TODAY)
     for _ in range(2):
-        assert decide(state, log(Entry("+8", "a", open=True), Entry("+6", "A"), Entry("1/40"))) == [
-            BatchCounted(replace(GROWING, count=Count(20, 40), date=TODAY)),
-            BatchCounted(replace(GROWING, count=Count(26, 40), date=TODAY, open=False)),
-            BatchCounted(Batch(1, 2, Count(1, 40), TODAY)),
-        ]
-    assert (state.open_trays, state.posterior) == ({1: GROWING}, Beta(2, 2))
+        assert decide(state, log(8, tray="a", open=True)) == BatchCounted(now)
+        assert decide(state, log(20, 40, "A")) == BatchCounted(replace(now, open=False))
+    assert (state.open_under("A"), state.posterior) == ([GROWING], Beta(2, 2))
 
 
 def test_a_look_may_repeat_the_count_and_the_date_but_not_go_back_on_either():
-    state = rye(BatchCounted(GROWING))
-    assert decide(state, log(Entry("12/40", "A", on="2026-03-03"))) == [
-        BatchCounted(replace(GROWING, open=False))
-    ]
-    for entry in (Entry("11/40", "A"), Entry("12/40", "A", on="2026-03-02"), Entry("12/41", "A")):
-        with refused("Tray 'A'"):
-            decide(state, log(entry))
+    state, finished = rye(BatchCounted(GROWING)), replace(GROWING, open=False)
+    assert decide(state, log(12, 40, "A", date=GROWING.date)) == BatchCounted(finished)
+    for command, why in (
+        (log(11, 40, "A"), "cannot fall to 11/40"),
+        (log(12, 40, "A", date=dt.date(2026, 3, 2)), "was counted on 2026-03-03"),
+        (log(12, 41, "A"), "12/41 changes the number sown"),
+    ):
+        with pytest.raises(counting.NotTheNextLook, match=why):
+            decide(state, command)
+
+
+def test_seeds_that_the_lot_may_have_already_are_new_only_on_the_users_word():
+    finished = Batch(1, 2, Count(5, 20), TODAY, "B")
+    state, new = rye(BatchCounted(GROWING), BatchCounted(finished)), replace(finished, number=3)
+    assert refusal(state, log(19, 40)) == (counting.MayBeARecount, Count(19, 40), [GROWING])
+    assert refusal(state, log(5, 20, "B")) == (counting.TrayIsFinished, finished, new)
+    assert refusal(state, log(1, 40, "A", again=True)) == (counting.TrayIsOpen, GROWING)
+    assert decide(state, log(5, 20, "B", again=True)) == BatchCounted(new)
+    assert decide(state, log(19, 40, again=True)).batch.number == 3
 
 
 def test_outcomes_may_use_up_the_seeds_left_and_a_look_may_be_on_the_day_of_sowing():
-    (event,) = decide(rye(), log(Entry("90/100", rest="hard=6,dead=4", sown_on=TODAY)))
-    assert (event.batch.rest, event.batch.sown_on) == (Outcomes(hard=6, dead=4), TODAY)
-    with refused("add up to 11"):
-        decide(rye(), log(Entry("90/100", rest="hard=7,dead=4")))
+    rest = Outcomes(hard=6, dead=4)
+    batch = decide(rye(), log(90, 100, rest=rest, sown_on=TODAY)).batch
+    assert (batch.rest, batch.sown_on) == (rest, TODAY)
+    assert refusal(rye(), log(91, 100, rest=rest)) == (TooManyOutcomes, Count(91, 100), rest)
 
 
 def test_an_amendment_changes_only_what_it_gives():
-    state = rye(BatchCounted(GROWING))
-    assert decide(state, AmendBatch("A", new_count=Count(2, 40), note="")) == [
-        BatchAmended(replace(GROWING, count=Count(2, 40), note=None))
-    ]
-    assert decide(state, VoidBatch("1")) == [BatchVoided(GROWING)]
-    for command in (AmendBatch("1", note="damp"), AmendBatch("1", tray=""), VoidBatch("2")):
-        with pytest.raises(InputError):
-            decide(state, command)
+    state, now = rye(BatchCounted(GROWING)), replace(GROWING, count=Count(2, 40), note=None)
+    assert decide(state, AmendBatch("A", new_count=Count(2, 40), note="")) == BatchAmended(now)
+    assert decide(state, VoidBatch("1")) == BatchVoided(GROWING)
+    assert refusal(state, AmendBatch("1", note="damp")) == (corrections.BatchUnchanged, GROWING)
+    assert refusal(state, VoidBatch("2")) == (corrections.NoOneBatch, "rye", "2", False)
 
 
-def test_two_open_trays_cannot_share_a_label():
+def test_an_open_tray_has_a_label_of_its_own():
     state = rye(BatchCounted(GROWING), BatchCounted(replace(GROWING, number=2, tray="B")))
-    with refused("label of its own"):
-        decide(state, AmendBatch("2", tray="a"))
-    assert decide(state, AmendBatch("2", tray="b"))[0].batch.tray == "b"
+    for label in ("a", ""):
+        assert refusal(state, AmendBatch("2", tray=label)) == (corrections.LabelNeeded,)
+    assert decide(state, AmendBatch("2", tray="b")).batch.tray == "b"
 
 
 def test_a_name_must_be_free():
-    oat = Settings(2, "Oat", DEFAULT)
-    state = State(folded(LotOpened(RYE)), others=[RYE, oat])
-    assert decide(state, ChangeLot({}, name="RYE")) == [LotChanged(RYE._replace(name="RYE"))]
-    for command in (
-        ChangeLot({}, name="oat"),
-        OpenLot("Oat", DEFAULT, keep_case=True),
-        ChangeLot({}),
-    ):
-        with pytest.raises(InputError):
-            decide(state, command)
+    state = State(folded(LotOpened(RYE)), others=[RYE, Settings(2, "Oat", DEFAULT)])
+    assert decide(state, ChangeLot({}, name="RYE")) == LotChanged(RYE._replace(name="RYE"))
+    assert refusal(state, ChangeLot({}, name="oat")) == (lots.CaseClash, "oat", "Oat")
+    assert refusal(state, OpenLot("Oat", DEFAULT, keep_case=True)) == (lots.NameIsTaken, "Oat")
+    assert refusal(state, ChangeLot({})) == (lots.LotUnchanged, "rye")
+
+
+def test_every_refusal_has_its_words_and_survives_a_trip_between_processes():
+    for module in pkgutil.walk_packages(tracker.__path__, "tracker."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    kinds = Refusal.__subclasses__()
+    assert kinds and [kind for kind in kinds if not view_of(kind.__new__(kind), "refusals")] == []
+    copy = pickle.loads(pickle.dumps(lots.CaseClash("oat", "Oat")))
+    assert "'oat' differs from 'Oat'" in str(copy) and copy.choices[0].options == {
+        "keep_case": True
+    }
 
 
 def test_the_fold_passes_over_an_undone_write_but_does_not_reuse_its_number():
@@ -127,21 +165,24 @@ def test_the_fold_passes_over_an_undone_write_but_does_not_reuse_its_number():
         WriteUndone(RYE, 3),
     )
     assert (state.batch(1), state.batch(2), state.posterior) == (first, None, Beta(3, 3))
-    assert decide(state, log(Entry("1/2")))[0].batch.number == 3
+    assert decide(state, log(1, 2)).batch.number == 3
 
 
 counts = st.integers(0, 4).map(lambda successes: Count(successes, 6))
 labels, numbers = st.sampled_from([None, "A", "B"]), st.sampled_from("123AB")
-entries = st.builds(
-    Entry,
-    counts,
-    labels,
-    st.booleans(),
-    st.booleans(),
-    rest=st.sampled_from([None, "hard=1,empty=1"]),
-)
 commands = st.one_of(
-    entries.map(log),
+    st.builds(
+        LogCount,
+        counts,
+        st.just(TODAY),
+        date=st.sampled_from([None, GROWING.date]),
+        tray=labels,
+        open=st.booleans(),
+        again=st.booleans(),
+        amend=st.booleans(),
+        rest=st.sampled_from([None, Outcomes(hard=1, empty=1)]),
+        **dict.fromkeys(("note", "sown_on", "is_pass_or_fail"), st.none()),
+    ),
     st.builds(
         lambda n, count, tray: AmendBatch(n, new_count=count, tray=tray), numbers, counts, labels
     ),
@@ -154,42 +195,27 @@ commands = st.one_of(
 def test_a_state_that_is_carried_on_equals_one_that_is_folded_afresh(commands):
     def seen(state):
         by_label = [(state.open_under(x), list(state.finished_under(x))) for x in "AB"]
-        return (
-            state.lot,
-            state.posterior,
-            +state.open_sizes,
-            [*map(state.batch, range(1, 30))],
-            by_label,
-        )
+        looks = [state.looks(number) for number in range(1, state.last_number + 1)]
+        return state.lot, state.posterior, state.open_of_size(6), looks, by_label
 
     carried, events = rye(), []
     for command in commands:
-        try:
-            decided = decide(carried, command)
-        except InputError:
-            continue
-        for event in decided:
-            carried.apply(event)
-        events += decided
+        with suppress(Refusal):
+            events += carry_out(carried, command)
         assert seen(carried) == seen(rye(*events))
 
 
 def test_correcting_an_open_tray_on_a_later_date_is_no_further_look():
-    later = Entry("15/40", "A", amend=True, open=True, on=TODAY)
+    later = log(15, 40, "A", amend=True, open=True, date=TODAY)
     now = replace(GROWING, count=Count(15, 40), date=TODAY)
-    assert decide(rye(BatchCounted(GROWING)), log(later)) == [BatchAmended(now)]
+    assert decide(rye(BatchCounted(GROWING)), later) == BatchAmended(now)
 
 
 def test_only_a_later_look_at_a_finished_tray_keeps_the_last_one():
     finished = replace(GROWING, open=False)
     for count, event in ((Count(15, 40), BatchCounted), (Count(9, 40), BatchAmended)):
-        decided = decide(rye(BatchCounted(finished)), log(Entry(count, "A", amend=True, on=TODAY)))
-        assert decided == [event(replace(finished, count=count, date=TODAY))]
-
-
-def test_a_look_that_is_refused_only_for_its_date_says_so():
-    with refused("was counted on 2026-03-03"):
-        decide(rye(BatchCounted(GROWING)), log(Entry("12/40", "A", on="2026-03-02")))
+        decided = decide(rye(BatchCounted(finished)), log(*count, "A", amend=True, date=TODAY))
+        assert decided == event(replace(finished, count=count, date=TODAY))
 
 
 def test_a_look_on_the_same_day_number_is_not_an_earlier_one():
@@ -201,7 +227,7 @@ def test_a_look_on_the_same_day_number_is_not_an_earlier_one():
 @pytest.mark.parametrize("rest", ["hard=1,hard=2", "hard", "hard=-1"])
 def test_each_outcome_is_given_once_with_its_number(rest):
     with refused("Give each outcome once"):
-        decide(rye(), log(Entry("1/9", rest=rest)))
+        outcomes.counted(rest)
 
 
 @pytest.mark.parametrize(

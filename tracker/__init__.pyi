@@ -22,9 +22,9 @@ from .errors import InputError as InputError
 from .errors import LedgerError as LedgerError
 from .errors import TrackerError as TrackerError
 from .ledger import Ledger as Ledger
+from .ledger.entries import Entry as Entry
 from .lot import Lot as Lot
 from .model.beta import Beta as Beta
-from .model.commands import Entry as Entry
 from .result import Result as Result
 from .sheets.export import Export as Export
 from .sheets.plan import ImportSummary as ImportSummary

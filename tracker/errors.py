@@ -7,7 +7,8 @@ spells as keywords, and the command line as flags.
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 Options = dict[str, Any]
 Spell = Callable[[str | None, Sequence[object], Options], str]  # a verb, arguments and options
@@ -38,7 +39,8 @@ class TrackerError(Exception):
 
     def __init__(self, message: str, *offers: Choice) -> None:
         super().__init__(message, *offers)
-        self.message, self.offers = message, offers
+        self.message = message
+        self.offers: Sequence[Choice] = offers
 
     @property
     def choices(self) -> list[Choice]:
@@ -55,6 +57,25 @@ class TrackerError(Exception):
 
 class InputError(TrackerError):
     """What was asked breaks a rule: a bad count, an unknown lot, an ambiguous sheet."""
+
+
+@dataclass_transform(eq_default=False)
+class Refusal(InputError):
+    """A rule's refusal, as data: a subclass lists its facts, and is given them in that order."""
+
+    words: ClassVar[Callable[["Refusal"], InputError]]  # handed over by the API, from the views
+
+    def __init__(self, *facts: object) -> None:
+        # Made by hand, since thirty real dataclasses would slow the start of every command.
+        vars(self).update(zip(type(self).__annotations__, facts, strict=True))
+
+    @cached_property
+    def message(self) -> str:  # type: ignore[override]
+        return self.words().message
+
+    @cached_property
+    def offers(self) -> Sequence[Choice]:  # type: ignore[override]
+        return self.words().offers
 
 
 class LedgerError(TrackerError):
@@ -87,6 +108,15 @@ def _in_python(verb: str | None, arguments: Sequence[object], options: Options) 
 
 def _keywords(options: Options) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def given_only(options: Options) -> Options:
+    """Without those left at None, False or empty. A zero is a value."""
+    return {
+        name: value
+        for name, value in options.items()
+        if value is not None and value is not False and value not in ((), [])
+    }
 
 
 def quoted(text: object) -> str:

@@ -17,19 +17,19 @@ from tracker.analysis.asking import ViewOptions, confidence_of, rescoped, severa
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence, counted
 from tracker.analysis.scope import Scope
-from tracker.errors import InputError, option
+from tracker.errors import InputError, Refusal, option
 from tracker.model import limits, parse
+from tracker.model.batches import check_lot_trials
 from tracker.model.beta import Beta
 from tracker.model.columns import table_of
 from tracker.model.events import Settings
 from tracker.model.fold import Fold
 from tracker.model.keywords import with_keywords
 from tracker.model.priors import Prior
-from tracker.model.state import check_lot_trials
 from tracker.model.table import Table, unfilled
 from tracker.model.terms import DEFAULT
 from tracker.result import Result
-from tracker.views.presenter import Presenter
+from tracker.views.presenter import Presenter, refusal
 
 if TYPE_CHECKING:
     from tracker.analysis.comparison import Comparison
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from tracker.analysis.tolerance import Tolerance
     from tracker.analysis.trend import Trend
 
-Result.presenter = Presenter()
+Result.presenter, Refusal.words = Presenter(), refusal
 viewed = with_keywords(ViewOptions, without=["rivals"])
 viewed_with_rivals = with_keywords(ViewOptions)
 

@@ -3,12 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from tracker.analysis.description import Description
 from tracker.model.beta import Beta
 from tracker.model.events import Write
 from tracker.model.table import Table
 from tracker.result import Result
+
+
+class Retry(NamedTuple):
+    first: Write  # the one that used the key
+    was_undone: bool
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,7 @@ class Receipt(Result):
     list_events: Callable[[], Table] = field(repr=False)
     describe: Callable[[], Description | None] = field(repr=False)
     undid: Write | None = field(default=None, repr=False)
-    retried: Write | None = field(default=None, repr=False)  # the write that first used the key
-    was_undone: bool = field(default=False, repr=False)  # whether that write has been undone
+    retry: Retry | None = field(default=None, repr=False)
 
     @cached_property
     def events(self) -> Table:

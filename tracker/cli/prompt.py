@@ -15,8 +15,8 @@ from tracker.cli.output import print_result, warn
 from tracker.cli.questions import answered, worded
 from tracker.errors import InputError, Options, TrackerError, quoted
 from tracker.ledger import Ledger
+from tracker.ledger.entries import Entry
 from tracker.model import parse
-from tracker.model.commands import Entry
 
 _HELP = "Type 14/20, or 12/40 --tray A --open, or +8 --tray A. Also: undo, quit."
 

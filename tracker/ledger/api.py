@@ -1,20 +1,19 @@
 """The half of the API that records. Each method is one write: all of it is stored, or none."""
 
-import datetime as dt
 import getpass
-import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from tracker.analysis.receipt import Receipt
-from tracker.errors import InputError, Options, option
+from tracker.errors import InputError, call, given_only, option
+from tracker.ledger import entries
+from tracker.ledger.entries import Entry
 from tracker.ledger.reading import LedgerReader
 from tracker.ledger.session import Session
 from tracker.ledger.writing import Writer
-from tracker.model import outcomes, parse, priors
-from tracker.model.commands import AmendBatch, ChangeLot, Entry, LogCounts, OpenLot, VoidBatch
+from tracker.model import outcomes, parse
+from tracker.model.commands import AmendBatch, ChangeLot, OpenLot, VoidBatch
 from tracker.model.outcomes import OutcomesLike
 from tracker.model.parse import CountLike, DateLike, RateLike
 from tracker.model.priors import PriorLike
@@ -92,30 +91,17 @@ class Ledger(LedgerReader):
         id: str | None = None,
     ) -> Receipt:
         """Logs counts such as "14/20", (14, 20), "+8" or "pass", opening the lot if it is new."""
+        given = locals()
+        shared = given_only({name: given[name] for name in entries.OPTIONS})
         name, key = parse.name(lot), parse.label(id, "A retry key")
         if id is not None and key is None:
             raise InputError("A retry key cannot be empty. Give one such as bench-7.")
-        shared = _given(
-            tray=tray,
-            open=open,
-            again=again,
-            amend=amend,
-            partial=partial,
-            on=on,
-            sown_on=sown_on,
-            rest=rest or None,
-            note=note,
-        )
-        entries = [
-            _merged(each, shared) if isinstance(each, Entry) else Entry(each, **shared)
-            for each in counts
-        ]
-        if rest and len(entries) > 1:
+        if not counts:
+            raise InputError(f"There are no counts to log. Try:{call('log', name, '14/20')}")
+        if rest and len(counts) > 1:
             raise InputError(f"{option('rest')} belongs to one count. Log each with its own.")
-        chosen = None if prior is None else priors.prior(prior)
-        request = key and _request(name, prior, entries)
-        command = LogCounts(name, entries, dt.date.today(), chosen)
-        return self._writer.record("log", name, command, retry_key=key, request=request)
+        each_count = [entries.entry_of(count, shared) for count in counts]
+        return self._writer.log(entries.Log(name, each_count, prior, key))
 
     def amend(
         self,
@@ -141,17 +127,14 @@ class Ledger(LedgerReader):
             rest=outcomes.counted(rest) if rest else None,
             sown_on=None if sown_on is None else parse.date(sown_on),
         )
-        return self._writer.record(
-            "amend", parse.name(lot), command, why=parse.text(why, "A reason")
-        )
+        return self._writer.record("amend", parse.name(lot), command, _reason(why))
 
     def void(
         self, lot: str, batch: int | str, *, by: str | None = None, why: str | None = None
     ) -> Receipt:
         """Takes a batch or an open tray out of the count. Its number is not used again."""
-        return self._writer.record(
-            "void", parse.name(lot), VoidBatch(*_batch(batch, by)), why=parse.text(why, "A reason")
-        )
+        command = VoidBatch(*_batch(batch, by))
+        return self._writer.record("void", parse.name(lot), command, _reason(why))
 
     def set(
         self,
@@ -172,6 +155,8 @@ class Ledger(LedgerReader):
         why: str | None = None,
     ) -> Receipt:
         """Changes a lot's terms, name or note."""
+        if no_target and (above or below):
+            raise InputError(f"Give a new target or {option('no_target')}, not both.")
         command = ChangeLot(
             _terms(locals()),
             name=None if name is None else parse.name(name),
@@ -179,13 +164,13 @@ class Ledger(LedgerReader):
             no_target=no_target,
             keep_case=keep_case,
         )
-        return self._writer.record("set", parse.name(lot), command, why=parse.text(why, "A reason"))
+        return self._writer.record("set", parse.name(lot), command, _reason(why))
 
     def undo(
         self, lot: str | None = None, *, write: int | None = None, why: str | None = None
     ) -> Receipt:
         """Reverses your newest write not yet undone: of any lot, of `lot`, or just that `write`."""
-        return self._writer.undo(lot, write, parse.text(why, "A reason"))
+        return self._writer.undo(lot, write, _reason(why))
 
     def import_sheet(
         self,
@@ -274,26 +259,8 @@ def _batch(batch: int | str, by: str | None) -> tuple[str, str | None]:
     return parse.label(batch) or "", by
 
 
-def _given(**options: Any) -> Options:
-    """Without those left at None or False. A tray may be called 0."""
-    return {n: value for n, value in options.items() if value is not None and value is not False}
-
-
-def _merged(entry: Entry, shared: Options) -> Entry:
-    """The options of the call hold for an entry too. They may not contradict its own."""
-    for name, own in _given(**{name: getattr(entry, name) for name in shared}).items():
-        if own != shared[name]:
-            raise InputError(
-                f"{option(name)} is given twice: {own!r} and {shared[name]!r}. Give it once."
-            )
-    return replace(entry, **shared)
-
-
-def _request(lot: str, prior: object, entries: Iterable[Entry]) -> str:
-    """A `log` as it is stored beside a retry key. Options not given are left out."""
-    names = [field.name for field in fields(Entry) if field.name != "line"]
-    typed = [{n: v for n in names if (v := getattr(e, n)) or n == "count"} for e in entries]
-    return json.dumps({"lot": lot, "prior": prior, "counts": typed}, default=str)
+def _reason(why: str | None) -> str | None:
+    return parse.text(why, "A reason")
 
 
 def _login() -> str:

@@ -89,11 +89,11 @@ def _grid(
 
 def _in_full(error: InputError, remembered: Options) -> InputError:
     """A choice that names a column replaces the remembered layout, so it must repeat the rest."""
-    offers = [
+    error.offers = [
         Choice(meaning, remembered | options if memory.names_columns(options) else options)
         for meaning, options in error.offers
     ]
-    return type(error)(error.message, *offers)
+    return error
 
 
 def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:

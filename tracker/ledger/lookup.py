@@ -24,7 +24,7 @@ def lot_named(journal: Journal, typed: str) -> Settings:
     name = parse.name(typed)
     if lot := lots.find(name, namesakes(journal, name)):
         return lot
-    raise lots.unknown(name, all_names(journal))
+    raise lots.UnknownLot(name, all_names(journal))
 
 
 def record_of(
@@ -83,6 +83,6 @@ def matching(titles: Mapping[int, str], patterns: Sequence[str]) -> Set[int]:
         glob = names.key(parse.name(pattern))
         fits = re.compile(f"{fnmatch.translate(glob)}|{re.escape(glob)}").fullmatch
         if not (own := {number for number, name in titles.items() if fits(names.key(name))}):
-            raise lots.unknown(pattern, list(titles.values()))
+            raise lots.UnknownLot(pattern, list(titles.values()))
         found |= own
     return found if patterns else titles.keys()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.ledger.lookup import namesakes
-from tracker.model.columns import Action, recorded_of
+from tracker.model.columns import events_in
 from tracker.model.events import Event, Recorded, Settings
 from tracker.model.fold import Fold
 from tracker.model.rules import lots
@@ -23,10 +23,10 @@ class KeptLot:
         self.since: list[Recorded[Event]] = []
         self._folded = fold, 0  # with how many of `since` are in it: one value, for threads' sake
 
-    def apply(self, recorded: Sequence[Recorded[Event]]) -> None:
-        for each in recorded:
-            self.state.apply(each.event)
+    def has_stored(self, recorded: Sequence[Recorded[Event]], head: Head) -> None:
+        """Notes the events that the state has taken in."""
         self.since += recorded
+        self.head = head
 
     def fold_at(self, event: int) -> Fold:
         """For a receipt, which may be read long after further writes."""
@@ -71,5 +71,7 @@ def _caught_up(lot: KeptLot, journal: Journal) -> bool:
         events = journal.batch_events([lot.state.lot.lot], since=lot.head.last_event)
         if len(events) > _MOST_EVENTS:
             return False
-        lot.apply([recorded_of(row) for row in events.take(events["action"] != Action.MATCHED)])
+        for recorded in events_in(events):
+            lot.state.apply(recorded.event)
+            lot.since.append(recorded)
     return True

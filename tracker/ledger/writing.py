@@ -3,26 +3,35 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tracker.analysis.description import Description
-from tracker.analysis.receipt import Receipt
-from tracker.errors import InputError, option, quoted
+from tracker.analysis.receipt import Receipt, Retry
+from tracker.errors import InputError, Options, option, quoted
+from tracker.ledger.entries import Log
 from tracker.ledger.lookup import lot_named, namesakes
 from tracker.ledger.session import KeptLot, Session
 from tracker.lot import Lot
-from tracker.model.commands import ChangeLot, Command, LogCounts, OpenLot
-from tracker.model.events import Event, Write, WriteUndone
+from tracker.model.commands import ChangeLot, Command, OpenLot
+from tracker.model.events import Event, LotChanged, Write, WriteUndone
 from tracker.model.fold import Fold
-from tracker.model.rules import decide, lots
+from tracker.model.rules import carry_out
+from tracker.model.rules.lots import UnknownLot
 from tracker.model.rules.undoing import undo_write
 from tracker.model.table import Table
 from tracker.store.database import Database
 from tracker.store.journal import Journal
 from tracker.views.event_rows import event_rows
 
-Decided = TypeVar("Decided")
+Outcome = TypeVar("Outcome")
 _EVENTS_IN_A_RECEIPT = 1000
+
+
+class Decided(NamedTuple):
+    lot: KeptLot
+    events: list[Event]
+    new_trials: int = 0
+    retry: Retry | None = None
 
 
 class Writer:
@@ -30,7 +39,7 @@ class Writer:
         self.database, self.user, self.session = database, user, Session()
 
     @contextmanager
-    def locked(self, deciding: Callable[[Journal], Decided]) -> Iterator[tuple[Journal, Decided]]:
+    def locked(self, deciding: Callable[[Journal], Outcome]) -> Iterator[tuple[Journal, Outcome]]:
         """The journal under its write lock, and what was decided from it."""
         # A refusal must not leave an empty ledger behind, so with no ledger, decide first.
         early = None if self.database.may_exist() else deciding(Journal(self.database, None))
@@ -38,51 +47,55 @@ class Writer:
             journal = Journal(self.database, link)
             yield journal, early if early and not journal.head().write else deciding(journal)
 
-    def record(
-        self,
-        verb: str,
-        name: str,
-        command: Command,
-        why: str | None = None,
-        retry_key: str | None = None,
-        request: str | None = None,
-    ) -> Receipt:
-        def deciding(journal: Journal) -> tuple[KeptLot, list[Event], Write | None]:
+    def log(self, log: Log) -> Receipt:
+        def deciding(journal: Journal) -> Decided:
+            lot = self.session.take(journal, log.lot)
+            if log.retry_key and (first := journal.retried(log.retry_key)):
+                return Decided(lot, [], retry=_retry(log, first, journal))
+            trials_before = lot.state.total.trials
+            events = log.carry_out(lot.state)
+            return Decided(lot, events, new_trials=lot.state.total.trials - trials_before)
+
+        about = {"command": "log", "retry_key": log.retry_key, "request": log.request}
+        return self._write(log.lot, deciding, about)
+
+    def record(self, verb: str, name: str, command: Command, why: str | None = None) -> Receipt:
+        def deciding(journal: Journal) -> Decided:
             lot = self._lot(journal, name, command)
-            if retry_key and (earlier := journal.retried(retry_key)):
-                _check_is_the_same_request(earlier, request)
-                return lot, [], earlier
-            return lot, decide(lot.state, command), None
+            return Decided(lot, carry_out(lot.state, command))
 
-        with self.locked(deciding) as (journal, (lot, events, earlier)):
-            if earlier:
-                receipt = _receipt(lot, None, 0, earlier, journal.is_undone(earlier))
-                self._keep(name, lot)
-                return receipt
-            about = {"why": why, "retry_key": retry_key, "request": request}
-            write, recorded = journal.append(events, None, author=self.user, command=verb, **about)
-        trials_before = lot.state.total.trials if lot.state.settings else 0
-        lot.apply(recorded)  # only now that they are committed
-        lot.head = journal.head()
-        new_trials = lot.state.total.trials - trials_before if verb == "log" else 0
-        receipt = _receipt(lot, write, new_trials)
-        if not isinstance(command, ChangeLot):  # which may have changed its name
-            self._keep(name, lot)
-        return receipt
-
-    def _keep(self, name: str, lot: KeptLot) -> None:
-        if self.database.keepers:
-            self.session.keep(name, lot)
+        return self._write(name, deciding, {"command": verb, "why": why})
 
     def _lot(self, journal: Journal, name: str, command: Command) -> KeptLot:
         if isinstance(command, OpenLot):
             return KeptLot(Fold(), namesakes(journal, name), journal.next_lot())
         lot = self.session.take(journal, name)
-        if lot.state.settings is None and not isinstance(command, LogCounts):
-            raise lots.unknown(name, [other.name for other in lot.state.others])
+        if lot.state.settings is None:
+            raise UnknownLot(name, [other.name for other in lot.state.others])
         if isinstance(command, ChangeLot) and command.name:
             lot.state.others = namesakes(journal, command.name)
         return lot
+
+    def _write(self, name: str, deciding: Callable[[Journal], Decided], about: Options) -> Receipt:
+        """If this fails, the lot's state is ahead of the ledger, and is not kept."""
+        write = None
+        with self.locked(deciding) as (journal, (lot, events, new_trials, retry)):
+            if events:
+                write, recorded = journal.append(events, author=self.user, **about)
+                lot.has_stored(recorded, journal.head())
+        settings, fold = lot.state.settings, partial(lot.fold_at, lot.head.last_event)
+        receipt = Receipt(
+            write=write and write.write,
+            posterior=settings and lot.state.posterior,
+            new_trials=new_trials,
+            list_events=partial(_events, fold, write),
+            describe=lambda: settings and _standing(fold(), settings.lot),
+            retry=retry,
+        )
+        may_be_renamed = any(isinstance(event, LotChanged) for event in events)
+        if self.database.keepers and not may_be_renamed:
+            self.session.keep(name, lot)
+        return receipt
 
     def undo(self, name: str | None, write: int | None, why: str | None) -> Receipt:
         def deciding(journal: Journal) -> tuple[Write, Fold, list[WriteUndone]]:
@@ -106,31 +119,13 @@ class Writer:
         return Receipt(undo.write, posterior, 0, reversed_events, lambda: standing, undid=mine)
 
 
-def _check_is_the_same_request(earlier: Write, request: str | None) -> None:
-    if earlier.request != request:
+def _retry(log: Log, first: Write, journal: Journal) -> Retry:
+    if first.request != log.request:
         raise InputError(
-            f"The key {quoted(earlier.retry_key)} was used for other counts or options, at event "
-            f"{earlier.last_event}. Give a new {option('id')}, or correct that batch with amend."
+            f"The key {quoted(log.retry_key)} was used for other counts or options, at event "
+            f"{first.last_event}. Give a new {option('id')}, or correct that batch with amend."
         )
-
-
-def _receipt(
-    lot: KeptLot,
-    write: Write | None,
-    new_trials: int,
-    retried: Write | None = None,
-    was_undone: bool = False,
-) -> Receipt:
-    settings, fold = lot.state.settings, partial(lot.fold_at, lot.head.last_event)
-    return Receipt(
-        write=write and write.write,
-        posterior=settings and lot.state.posterior,
-        new_trials=new_trials,
-        list_events=partial(_events, fold, write),
-        describe=lambda: settings and _standing(fold(), settings.lot),
-        retried=retried,
-        was_undone=was_undone,
-    )
+    return Retry(first, journal.is_undone(first))
 
 
 def _events(fold: Callable[[], Fold], write: Write | None) -> Table:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tracker.errors import InputError
+from tracker.errors import Refusal
+from tracker.model import limits
 from tracker.model.outcomes import NO_OUTCOMES, Outcomes
 from tracker.model.parse import Count
 
@@ -42,22 +43,18 @@ class Look(NamedTuple):
         return np.where(np.isnan(by_date), self.day - earlier.day, by_date)
 
     def can_follow(self, earlier: "Look") -> Any:
-        """Whether this can be a later look at the same seeds."""
+        """Whether this can be the next look at the same seeds, if only on the same day."""
         same_seeds = self.trials == earlier.trials
         return same_seeds & (self.successes >= earlier.successes) & ~self.is_before(earlier)
 
-    def why_it_cannot_follow(self, earlier: "Look") -> str:
-        if self.trials != earlier.trials:
-            return f"stood at {earlier}, and {self} changes the number sown"
-        if self.successes < earlier.successes:
-            return f"stood at {earlier}, and a count cannot fall to {self}"
-        when = f"on {earlier.date}" if self.date < earlier.date else f"on day {earlier.day:g}"
-        return f"was counted {when}, and the next look cannot come before that"
+    def is_later_than(self, earlier: "Look") -> Any:
+        """Whether it can follow that look, and is known to have been made after it."""
+        return self.can_follow(earlier) & earlier.is_before(self)
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Seeds that were sown together, as they stood at the newest look."""
+    """Seeds that were sown together, as they stood at one look."""
 
     lot: int
     number: int
@@ -74,34 +71,50 @@ class Batch:
     def look(self) -> Look:
         return Look.of({**self.count._asdict(), "date": self.date, "day": self.day})
 
-    def check(self, earlier_looks: Sequence[dt.date] = ()) -> None:
+    def check(self, earlier_looks: Sequence["Batch"] = ()) -> None:
         """Refuses outcomes that do not fit the count, and dates that are out of order."""
-        if too_many_outcomes(*self.count, sum(self.rest)):
-            raise InputError(why_too_many_outcomes(self.count, self.rest))
-        for date in filter(None, (*earlier_looks, self.date)):
+        if has_too_many_outcomes(*self.count, sum(self.rest)):
+            raise TooManyOutcomes(self.count, self.rest)
+        for date in (look.date for look in (*earlier_looks, self) if look.date):
             if self.sown_on and is_before_sowing(date, self.sown_on):
-                raise InputError(why_before_sowing(date, self.sown_on))
+                raise CountedBeforeSowing(date, self.sown_on)
             if self.date and self.date < date:
-                raise InputError(
-                    f"Batch {self.number} was counted on {date}, and no later look can "
-                    "come before that. If that date is wrong, void the batch and log it again."
-                )
+                raise LooksOutOfOrder(self.number, date)
 
 
-def too_many_outcomes(successes: Any, trials: Any, outcomes: Any) -> Any:
+class CannotFollow(Refusal):
+    tray: str | None
+    earlier: Look
+    now: Look
+
+
+class TooManyOutcomes(Refusal):
+    count: Count
+    rest: Outcomes
+
+
+class CountedBeforeSowing(Refusal):
+    date: dt.date
+    sown_on: dt.date
+
+
+class LooksOutOfOrder(Refusal):
+    batch: int
+    earlier_look: dt.date
+
+
+class LotIsFull(Refusal):
+    pass
+
+
+def has_too_many_outcomes(successes: Any, trials: Any, outcomes: Any) -> Any:
     return outcomes > trials - successes
-
-
-def why_too_many_outcomes(count: Count, rest: Outcomes) -> str:
-    return (
-        f"{count} leaves {count.trials - count.successes:,} that did not germinate, but the "
-        f"outcomes ({rest}) add up to {sum(rest):,}. Correct the count or the outcomes."
-    )
 
 
 def is_before_sowing(date: Any, sown_on: Any) -> Any:
     return date < sown_on
 
 
-def why_before_sowing(date: object, sown_on: object) -> str:
-    return f"The count on {date} comes before the sowing on {sown_on}. Correct one of the dates."
+def check_lot_trials(trials: int) -> None:
+    if trials > limits.LOT_TRIALS:
+        raise LotIsFull()

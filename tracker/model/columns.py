@@ -1,6 +1,6 @@
 """Batch events as columns, which is how a million of them are stored, read and folded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -9,7 +9,7 @@ from tracker.model.batches import Batch
 from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, BatchVoided, Recorded
 from tracker.model.outcomes import OUTCOMES, Outcomes
 from tracker.model.parse import Count
-from tracker.model.table import Array, Row, Table
+from tracker.model.table import Array, Row, Table, lookup
 
 
 class Action(IntEnum):
@@ -88,8 +88,11 @@ def batch_of(row: Row) -> Batch:
     )
 
 
-def recorded_of(row: Row) -> Recorded[BatchEvent]:
-    return Recorded(row["event"], row["write"], _EVENTS[row["action"]](batch_of(row)))
+def events_in(rows: Table) -> Iterator[Recorded[BatchEvent]]:
+    """Without the importer's notes."""
+    for row in rows:
+        if row["action"] != Action.MATCHED:
+            yield Recorded(row["event"], row["write"], _EVENTS[row["action"]](batch_of(row)))
 
 
 def table_of(events: Sequence[Recorded[BatchEvent]]) -> Table:
@@ -106,3 +109,13 @@ def batch_keys(rows: Table) -> Array:
     """One number for each lot and batch, which sorts by both."""
     keys: Array = rows["lot"].astype(np.int64, copy=False) * 2**32 + rows["batch"]
     return keys
+
+
+def is_about(rows: Table, batches: Table) -> Array:
+    """Marks the rows that have the lot and number of any of these batches."""
+    return np.isin(batch_keys(rows), batch_keys(batches))
+
+
+def places_among(batches: Table, rows: Table) -> Array:
+    """For each row, the place among these batches of the one that it is about."""
+    return lookup(batch_keys(batches), batch_keys(rows))

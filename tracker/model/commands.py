@@ -1,31 +1,12 @@
-"""What can be asked of a ledger. `decide` turns each of these into events, or refuses it."""
+"""What can be asked of a lot. `decide` turns each of these into events, or refuses it."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from tracker.model.outcomes import Outcomes, OutcomesLike
-from tracker.model.parse import Count, CountLike, DateLike
+from tracker.model.outcomes import Outcomes
+from tracker.model.parse import Count
 from tracker.model.priors import Prior
 from tracker.model.terms import TermOptions, Terms
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One count with its own options, for logging several that differ in one write."""
-
-    count: CountLike
-    tray: str | None = None
-    open: bool = False
-    again: bool = False
-    on: DateLike | None = None
-    note: str | None = None
-    line: int | None = None  # named in the error, if the entry is refused
-    rest: OutcomesLike | None = None
-    sown_on: DateLike | None = None
-    amend: bool = False
-    partial: bool = False
 
 
 class OpenLot(NamedTuple):
@@ -33,6 +14,13 @@ class OpenLot(NamedTuple):
     terms: Terms
     note: str | None = None
     keep_case: bool = False
+
+
+class OpenLotIfNew(NamedTuple):
+    """Goes before counts, which may be the first of their lot."""
+
+    name: str
+    prior: Prior | None = None
 
 
 class ChangeLot(NamedTuple):
@@ -43,11 +31,25 @@ class ChangeLot(NamedTuple):
     keep_case: bool = False
 
 
-class LogCounts(NamedTuple):
-    name: str
-    entries: Sequence[Entry]
+class Increase(NamedTuple):
+    """Only the seeds that came up since the last look, as in +8."""
+
+    successes: int
+    trials: int | None = None
+
+
+class LogCount(NamedTuple):
+    seen: Count | Increase
     today: dt.date
-    prior: Prior | None = None
+    date: dt.date | None = None
+    tray: str | None = None
+    open: bool = False
+    again: bool = False  # these are new seeds, however like others they look
+    amend: bool = False  # this corrects the tray's last look
+    note: str | None = None
+    rest: Outcomes | None = None
+    sown_on: dt.date | None = None
+    is_pass_or_fail: bool = False
 
 
 class AmendBatch(NamedTuple):
@@ -68,4 +70,4 @@ class VoidBatch(NamedTuple):
     by: str | None = None
 
 
-Command = OpenLot | ChangeLot | LogCounts | AmendBatch | VoidBatch
+Command = OpenLot | OpenLotIfNew | ChangeLot | LogCount | AmendBatch | VoidBatch

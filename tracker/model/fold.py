@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tracker.model.columns import EVENT_COLUMNS, Action, batch_keys, table_of
+from tracker.model.columns import EVENT_COLUMNS, Action, batch_keys, is_about, table_of
 from tracker.model.events import BatchEvent, Event, LotEvent, Recorded, Settings, WriteUndone
 from tracker.model.priors import Prior
 from tracker.model.table import Array, Groups, Table
@@ -38,6 +38,12 @@ class Fold:
             self.batch_events.take(self.batch_events["event"] <= event),
         )
 
+    def without(self, write: int) -> "Fold":
+        return Fold(
+            [each for each in self.lot_events if each.write != write],
+            self.batch_events.take(self.batch_events["write"] != write),
+        )
+
     @cached_property
     def undone(self) -> dict[int, int]:
         """Each undone write, with the number of the event that undid it."""
@@ -58,7 +64,7 @@ class Fold:
     @cached_property
     def is_live(self) -> Array:
         """Marks the batch events that have not been undone."""
-        return ~np.isin(self.batch_events["write"], list(self.undone))
+        return ~self.batch_events.has("write", self.undone)
 
     @cached_property
     def lots(self) -> dict[int, Settings]:
@@ -69,10 +75,8 @@ class Fold:
         """The newest event of each batch, void ones included, by lot and batch number."""
         events = self.batch_events
         batches = newest(events, self.is_live & (events["action"] != Action.MATCHED))
-        amended = events.only("lot", "batch").take(
-            self.is_live & (events["action"] == Action.AMENDED)
-        )
-        return batches.with_columns(amended=np.isin(batch_keys(batches), batch_keys(amended)))
+        amendments = events.take(self.is_live & (events["action"] == Action.AMENDED))
+        return batches.with_columns(amended=is_about(batches, amendments))
 
     @cached_property
     def finished(self) -> Table:

@@ -1,30 +1,37 @@
-"""One lot as the rules see it: a fold that is carried on, one event at a time."""
+"""One lot as the rules see it: its fold, carried on one event at a time."""
 
-import copy
-import datetime as dt
-from collections import ChainMap, Counter, defaultdict
-from collections.abc import Iterable, Iterator, MutableMapping, Sequence
-from functools import cache
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-import numpy as np
-
-from tracker.errors import InputError
-from tracker.model import limits, names
-from tracker.model.batches import Batch
+from tracker.model import names
+from tracker.model.batches import Batch, check_lot_trials
 from tracker.model.beta import Beta
-from tracker.model.columns import Action, batch_of
-from tracker.model.events import BatchCounted, BatchVoided, Event, LotEvent, Settings
+from tracker.model.columns import events_in
+from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, Event, LotEvent, Settings
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES, as_counted
 from tracker.model.parse import Count
-from tracker.model.table import Table, is_present
+from tracker.model.table import Index, is_present
+
+
+def fold_in(event: BatchEvent, looks: list[Batch]) -> None:
+    """What an event does to a batch's looks. The last look is the batch as it stands."""
+    match event:
+        case BatchCounted(batch):
+            looks.append(batch)
+        case BatchAmended(batch):
+            looks[-1:] = [batch]
+        case _:
+            looks.clear()
 
 
 class State:
     """The lot that a command names, if there is one, and the lots whose names could clash.
 
-    Finished batches stay in the fold's columns until a rule asks for one, so that a lot of a
-    million batches is as quick to carry on as a lot of two.
+    A batch's events stay in the fold's columns until a rule asks for that batch, so that a lot of
+    a million batches is as quick to carry on as a lot of two.
     """
 
     def __init__(self, fold: Fold, others: Sequence[Settings] = (), next_lot: int = 1) -> None:
@@ -32,15 +39,13 @@ class State:
         self.settings = next(iter(fold.lots.values()), None)
         self.others, self.next_lot = others, next_lot
         self.last_number = int(fold.batch_events["batch"].max(initial=0))
-        self.open_trays = {row["batch"]: batch_of(row) for row in fold.open_trays}
-        self.open_sizes = Counter(tray.count.trials for tray in self.open_trays.values())
-        # The batches that have changed since the fold, with None for one that was voided.
-        self._since: MutableMapping[int, Batch | None] = {}
         self._fold = fold
-        # For each batch, the dates of the looks that a later look has replaced since the fold.
-        self._superseded: MutableMapping[int, tuple[dt.date | None, ...]] = {}
-        self._labels = cache(lambda: _numbers_by_label(fold.batches))
-        self._totals = [int(fold.finished[n].sum()) for n in ("successes", "trials", *OUTCOMES)]
+        self._looks: dict[int, list[Batch]] = {}
+        self._finished = [fold.finished.total(name) for name in (*Count._fields, *OUTCOMES)]
+        self._sown = fold.finished.total("trials") + fold.open_trays.total("trials")
+        self._open_by_size: defaultdict[int, list[int]] = defaultdict(list)
+        for number, trials in fold.open_trays.tuples("batch", "trials"):
+            self._open_by_size[trials].append(number)
 
     @property
     def lot(self) -> Settings:
@@ -50,112 +55,87 @@ class State:
     @property
     def total(self) -> Count:
         """Of the finished batches, as the lot's terms count them."""
-        successes, trials, *rest = self._totals
+        if self.settings is None:
+            return Count(0, 0)
+        successes, trials, *rest = self._finished
         return Count(*as_counted(successes, trials, rest, self.lot.terms.weights))
 
     @property
     def posterior(self) -> Beta:
         return self.lot.terms.prior.shapes.after(*self.total)
 
+    def looks(self, number: int) -> list[Batch]:
+        """That batch as it stood at each look. A void batch has none."""
+        if number not in self._looks:
+            looks = self._looks[number] = []
+            if number <= self.last_number:
+                for recorded in events_in(self._stored_events[number]):
+                    fold_in(recorded.event, looks)
+        return self._looks[number]
+
     def batch(self, number: int) -> Batch | None:
-        """The finished batch or open tray of that number, unless it is void."""
-        if number in self._since:
-            return self._since[number]
-        if number > self.last_number:
-            return None
-        numbers = self._fold.batches["batch"]
-        found = self._fold.batches.take(slice(*np.searchsorted(numbers, [number, number + 1])))
-        return next((batch_of(row) for row in found if row["action"] != Action.VOIDED), None)
+        return next(reversed(self.looks(number)), None)
 
-    def earlier_looks(self, number: int) -> list[dt.date]:
-        """The dates of a batch's looks before its newest one."""
-        events = self._fold.batch_events.only("batch", "action", "date")
-        dates: list[dt.date | None] = []
-        for event in events.take(self._fold.is_live & (events["batch"] == number)):
-            if event["action"] == Action.COUNTED:
-                dates.append(event["date"])
-            elif event["action"] == Action.AMENDED:
-                dates[-1] = event["date"]
-        return [date for date in (*dates[:-1], *self._superseded.get(number, ())) if date]
+    def open_under(self, label: str | None) -> list[Batch]:
+        numbers = self._by_label[names.tray_key(label), True] if label else []
+        return [self.looks(number)[-1] for number in numbers]
 
-    def open_under(self, label: str) -> list[Batch]:
-        numbers = self._labels()[names.tray_key(label)].keys() & self.open_trays.keys()
-        return list(self._still_under(label, sorted(numbers)))
+    def finished_under(self, label: str | None) -> Iterator[Batch]:
+        """Newest first."""
+        numbers = self._by_label[names.tray_key(label), False] if label else []
+        return (self.looks(number)[-1] for number in reversed(numbers))
 
-    def finished_under(self, label: str) -> Iterator[Batch]:
-        """The finished batches that have this label, newest first."""
-        numbers = reversed(self._labels()[names.tray_key(label)])
-        return (batch for batch in self._still_under(label, numbers) if not batch.open)
+    def open_of_size(self, trials: int) -> list[Batch]:
+        return [self.looks(number)[-1] for number in self._open_by_size[trials]]
 
-    def _still_under(self, label: str, numbers: Iterable[int]) -> Iterator[Batch]:
-        for batch in map(self.batch, numbers):
-            if batch and names.tray_key(batch.tray) == names.tray_key(label):
-                yield batch
+    def check(self, event: BatchEvent, against_earlier_looks: bool) -> None:
+        """Refuses an event whose batch does not add up, or would take the lot past its limit."""
+        batch, looks = event.batch, self.looks(event.batch.number)
+        earlier = looks[:-1] if isinstance(event, BatchAmended) else looks
+        batch.check(earlier if against_earlier_looks else ())
+        sown_before = looks[-1].count.trials if looks else 0
+        check_lot_trials(self._sown - sown_before + batch.count.trials)
 
     def apply(self, event: Event) -> None:
         """Carries the fold on. An undo is not applied: the lot is folded afresh after one."""
         if isinstance(event, LotEvent):
             self.settings = event.settings
             return
-        batch = event.batch
-        if before := self.batch(batch.number):
-            self._tally(before, -1)
-            if isinstance(event, BatchCounted):
-                dates = self._superseded.get(batch.number, ())
-                self._superseded[batch.number] = (*dates, before.date)
-        self.last_number = max(self.last_number, batch.number)
-        self._since[batch.number] = None if isinstance(event, BatchVoided) else batch
-        if not isinstance(event, BatchVoided):
-            self._tally(batch, +1)
-        if batch.tray:
-            self._index(names.tray_key(batch.tray), batch.number)
+        number = event.batch.number
+        if before := self.batch(number):
+            self._add_to_totals(before, times=-1)
+            for numbers in self._lists_with(before):
+                numbers.remove(number)
+        fold_in(event, self.looks(number))
+        if now := self.batch(number):
+            self._add_to_totals(now, times=1)
+            for numbers in self._lists_with(now):
+                insort(numbers, number)
+        self.last_number = max(self.last_number, number)
 
-    def _index(self, label: str, number: int) -> None:
-        numbers = self._labels()[label]
-        if number not in numbers and number < next(reversed(numbers), 0):
-            self._labels()[label] = dict.fromkeys(sorted([*numbers, number]))
-        else:
-            numbers[number] = None
-
-    def _tally(self, batch: Batch, sign: int) -> None:
+    def _add_to_totals(self, batch: Batch, times: int) -> None:
+        self._sown += times * batch.count.trials
         if not batch.open:
-            numbers = zip(self._totals, (*batch.count, *batch.rest), strict=True)
-            self._totals = [total + sign * number for total, number in numbers]
-            return
-        self.open_sizes[batch.count.trials] += sign
-        if sign > 0:
-            self.open_trays[batch.number] = batch
-        else:
-            del self.open_trays[batch.number]
+            pairs = zip(self._finished, (*batch.count, *batch.rest), strict=True)
+            self._finished = [total + times * seeds for total, seeds in pairs]
 
-    def scratch(self) -> "State":
-        """A copy on which a rule can try its events, leaving this state as it is."""
-        trial = copy.copy(self)
-        trial.open_trays, trial.open_sizes = self.open_trays.copy(), self.open_sizes.copy()
-        trial._since = ChainMap({}, self._since)
-        trial._superseded = ChainMap({}, self._superseded)
-        return trial
+    def _lists_with(self, batch: Batch) -> Iterator[list[int]]:
+        """The lists of batch numbers in which this batch is to be found."""
+        if batch.tray:
+            yield self._by_label[names.tray_key(batch.tray), batch.open]
+        if batch.open:
+            yield self._open_by_size[batch.count.trials]
 
-    def check_limit(self) -> None:
-        still_open = sum(size * trays for size, trays in self.open_sizes.items())
-        _, finished, *_ = self._totals
-        check_lot_trials(finished + still_open)
+    @cached_property
+    def _by_label(self) -> defaultdict[tuple[str, bool], list[int]]:
+        """The batch numbers under each label, of open trays and of finished ones."""
+        found = defaultdict(list)
+        for batches in (self._fold.open_trays, self._fold.finished):
+            labelled = batches.take(is_present(batches["tray"]))
+            for number, label, is_open in labelled.tuples("batch", "tray", "open"):
+                found[names.tray_key(label), is_open].append(number)
+        return found
 
-
-def check_lot_trials(trials: int) -> None:
-    if trials > limits.LOT_TRIALS:
-        raise InputError(
-            f"That is past the limit of {limits.LOT_TRIALS:,} trials in a lot. Start another lot."
-        )
-
-
-def _numbers_by_label(batches: Table) -> defaultdict[str, dict[int, None]]:
-    """For each label, the numbers of the batches that may have it, as a set in rising order.
-
-    Nothing is ever taken out, so a reader checks each batch, and a scratch state can share it.
-    """
-    found: defaultdict[str, dict[int, None]] = defaultdict(dict)
-    labelled = batches.only("tray", "batch").take(is_present(batches["tray"]))
-    for label, number in zip(labelled["tray"].tolist(), labelled["batch"].tolist(), strict=True):
-        found[names.tray_key(label)][number] = None
-    return found
+    @cached_property
+    def _stored_events(self) -> Index:
+        return Index(self._fold.batch_events, by="batch", among=self._fold.is_live)

@@ -1,6 +1,7 @@
 """Rows kept as typed columns, so that the same code serves two of them and a million."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, overload
 
@@ -43,7 +44,7 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         for block in self.blocks():
-            for row in zip(*map(values, block.columns.values()), strict=True):
+            for row in block.tuples(*self.columns):
                 yield dict(zip(self.columns, row, strict=True))
 
     def __repr__(self) -> str:
@@ -61,6 +62,23 @@ class Table:
             }
         )
 
+    def where(self, **wanted: Any) -> "Table":
+        """The rows that have these values."""
+        return self.take(np.all([self[name] == value for name, value in wanted.items()], axis=0))
+
+    def has(self, name: str, among: Collection[Any]) -> Array:
+        """Marks the rows whose value in that column is among these."""
+        return np.isin(self[name], among if isinstance(among, np.ndarray) else list(among))
+
+    def distinct(self, name: str) -> set[Any]:
+        return set(values(np.unique(self[name])))
+
+    def total(self, name: str) -> int:
+        return int(self[name].sum())
+
+    def tuples(self, *names: str) -> Iterator[tuple[Any, ...]]:
+        return zip(*(values(self[name]) for name in names), strict=True)
+
     def sorted_by(self, *names: str) -> "Table":
         """Rows that tie keep their order. Missing dates come first."""
         return self.take(np.lexsort([_comparable(self[name]) for name in reversed(names)]))
@@ -73,6 +91,19 @@ class Table:
 
     def blocks(self) -> Iterator["Table"]:
         return (self.take(slice(start, start + BLOCK)) for start in range(0, len(self), BLOCK))
+
+
+class Index:
+    """Finds the rows that have a value `by` one column, `among` those marked, with no scan."""
+
+    def __init__(self, table: Table, by: str, among: Array) -> None:
+        places = np.flatnonzero(among)
+        self._table, self._order = table, places[np.argsort(table[by][places], kind="stable")]
+        self._keys = table[by][self._order]
+
+    def __getitem__(self, key: int) -> Table:
+        first, last = bisect_left(self._keys, key), bisect_right(self._keys, key)
+        return self._table.take(self._order[first:last])
 
 
 def _picks_all(which: Any, size: int) -> bool:
@@ -193,6 +224,12 @@ class Groups:
 def previous(column: Array) -> Array:
     """For each row, the value in the row above. The first row gets its own."""
     return np.concatenate([column[:1], column[:-1]])
+
+
+def filled_down(column: Array, is_given: Array) -> Array:
+    """Each row that is not marked takes the value of the nearest marked row above it."""
+    filled: Array = column[np.maximum.accumulate(np.arange(len(column)) * is_given)]
+    return filled
 
 
 def is_first_of_its_kind(keys: Array) -> Array:

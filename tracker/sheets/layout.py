@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from tracker.errors import InputError, Options, option, quoted
+from tracker.errors import InputError, Options, given_only, option, quoted
 from tracker.model import outcomes, parse
 from tracker.model.outcomes import OUTCOMES
 
@@ -121,15 +121,6 @@ class Layout:
         is_value = {"sown": self.seeds_a_row is not None, "sown_on": self.sowing_date}.get(role)
         given = None if is_value else getattr(self, role, None)
         return [given] if isinstance(given, str) else list(given or ())
-
-
-def given_only(options: Options) -> Options:
-    """Without those left at None, False or empty. A zero is a value."""
-    return {
-        name: value
-        for name, value in options.items()
-        if value is not None and value is not False and value not in ((), [])
-    }
 
 
 def layout_of(options: Options) -> Layout:

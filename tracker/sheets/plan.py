@@ -8,11 +8,11 @@ import numpy as np
 
 from tracker.errors import Options
 from tracker.model import limits, names
+from tracker.model.batches import check_lot_trials
 from tracker.model.columns import COUNT, Action
 from tracker.model.events import LotOpened, Settings
 from tracker.model.fold import Fold, newest
-from tracker.model.rules.lots import case_clash
-from tracker.model.state import check_lot_trials
+from tracker.model.rules.lots import CaseClash
 from tracker.model.table import Array, Table, is_present, objects, sums
 from tracker.model.terms import Terms
 from tracker.result import Result
@@ -136,7 +136,7 @@ def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:
     taken = {names.loose_key(lot.name): lot.name for lot in existing} if new else {}
     for lot in new:
         if (other := taken.setdefault(names.loose_key(lot.name), lot.name)) != lot.name:
-            raise case_clash(lot.name, other)
+            raise CaseClash(lot.name, other)
 
 
 def _check_limit(fold: Fold, events: Table) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tracker.errors import Blank, Choice, InputError, Options, listed, option, quoted
+from tracker.errors import Blank, Choice, InputError, Options, given_only, listed, option, quoted
 from tracker.model.outcomes import OUTCOMES
 from tracker.sheets.grid import Grid
 from tracker.sheets.guesses import first_value, guesses, seeds_or_zero
@@ -15,7 +15,6 @@ from tracker.sheets.layout import (
     COUNTS,
     SIZES,
     Layout,
-    given_only,
     layout_of,
     row_numbers,
 )

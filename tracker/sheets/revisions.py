@@ -70,7 +70,7 @@ class Revision(NamedTuple):
             after["date"][moves_on & ~is_present(now["date"])] = on
         # Where what was done by hand no longer fits, the sheet is right.
         count, outcomes = (after["successes"], after["trials"]), sum(after[n] for n in OUTCOMES)
-        is_sound = parse.is_count(*count) & ~rules.too_many_outcomes(*count, outcomes)
+        is_sound = parse.is_count(*count) & ~rules.has_too_many_outcomes(*count, outcomes)
         after |= {name: np.where(is_sound, after[name], now[name]) for name in (*COUNT, *OUTCOMES)}
         is_early = rules.is_before_sowing(after["date"], after["sown_on"])
         after["sown_on"] = np.where(is_early, now["sown_on"], after["sown_on"])

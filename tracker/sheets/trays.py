@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from tracker.errors import Choice, InputError, option, quoted
+from tracker.errors import Choice, InputError, option
 from tracker.model import batches, parse, trails
 from tracker.model.batches import Look
 from tracker.model.columns import BATCH_COLUMNS
@@ -171,9 +171,9 @@ def running_totals(looks: Table, layout: Layout, across: bool, faults: Faults) -
     earlier = looks.take(~trays.is_last)
 
     def why(at: int) -> str:
-        now, tray = Look.of(later[at]), later["tray"][at]
-        name = f"tray {quoted(tray)}" if tray else "the tray"
-        return f"{name} {now.why_it_cannot_follow(Look.of(earlier[at]))}"
+        return batches.CannotFollow(
+            later["tray"][at], Look.of(earlier[at]), Look.of(later[at])
+        ).message
 
     falls = later["successes"] < earlier["successes"]
     newly = Choice("each count is only the newly germinated", {"cumulative": None, "partial": True})
@@ -193,15 +193,17 @@ def _check_each_look(looks: Table, layout: Layout, faults: Faults) -> None:
     )
     faults.add(
         rows,
-        batches.too_many_outcomes(so_far, sown, sum(looks[name] for name in OUTCOMES)),
-        lambda at: batches.why_too_many_outcomes(
-            parse.Count(so_far[at], sown[at]), Outcomes(*(looks[name][at] for name in OUTCOMES))
+        batches.has_too_many_outcomes(so_far, sown, sum(looks[name] for name in OUTCOMES)),
+        lambda at: (
+            batches.TooManyOutcomes(
+                parse.Count(so_far[at], sown[at]), Outcomes(*(looks[name][at] for name in OUTCOMES))
+            ).message
         ),
     )
     faults.add(
         rows,
         batches.is_before_sowing(looks["date"], looks["sown_on"]),
-        lambda at: batches.why_before_sowing(looks["date"][at], looks["sown_on"][at]),
+        lambda at: batches.CountedBeforeSowing(looks["date"][at], looks["sown_on"][at]).message,
     )
 
 

@@ -1,8 +1,10 @@
-"""What a result calls on to show itself. The API hands this to every result."""
+"""What a result or a refusal calls on to show itself. The API hands these over."""
 
 import os
 from typing import Any
 
+from tracker.errors import InputError, Refusal
+from tracker.views import view_of
 from tracker.views.terminal import as_text
 
 
@@ -24,3 +26,10 @@ class Presenter:
         from tracker.views.files import save_picture
 
         save_picture(result, file)
+
+
+def refusal(no: Refusal) -> InputError:
+    words = view_of(no, "refusals")
+    assert words, "every refusal has its words"
+    error: InputError = words(no)
+    return error

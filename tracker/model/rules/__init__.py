@@ -1,23 +1,33 @@
-"""The rules: `decide` gives the events that a command comes to, or raises an InputError.
+"""The rules: `decide` gives the event that a command comes to, or raises a `Refusal`.
 
-Nothing here reads a database or changes the state that it is given.
+No rule reads a database, or changes the state that it is given.
 """
 
-from tracker.model.commands import AmendBatch, ChangeLot, Command, LogCounts, OpenLot, VoidBatch
+from tracker.model import commands
 from tracker.model.events import Event
 from tracker.model.rules import corrections, counting, lots
 from tracker.model.state import State
 
 
-def decide(state: State, command: Command) -> list[Event]:
+def decide(state: State, command: commands.Command) -> Event | None:
     match command:
-        case LogCounts():
-            return counting.log_counts(state, command)
-        case OpenLot():
-            return [lots.open_lot(state, command)]
-        case ChangeLot():
-            return [lots.change_lot(state, command)]
-        case AmendBatch():
-            return [corrections.amend_batch(state, command)]
-        case VoidBatch():
-            return [corrections.void_batch(state, command)]
+        case commands.LogCount():
+            return counting.log_count(state, command)
+        case commands.OpenLot():
+            return lots.open_lot(state, command)
+        case commands.OpenLotIfNew():
+            return lots.open_lot_if_new(state, command)
+        case commands.ChangeLot():
+            return lots.change_lot(state, command)
+        case commands.AmendBatch():
+            return corrections.amend_batch(state, command)
+        case commands.VoidBatch():
+            return corrections.void_batch(state, command)
+
+
+def carry_out(state: State, command: commands.Command) -> list[Event]:
+    """Decides, and moves the state on."""
+    if (event := decide(state, command)) is None:
+        return []
+    state.apply(event)
+    return [event]

@@ -13,9 +13,9 @@ _MOST_TOLD = 12
 
 def receipt(receipt: Receipt) -> Page:
     events = list(receipt.events.take(slice(_MOST_TOLD + 1)))
-    if first := receipt.retried:
-        yield f"That --id was logged before ({event_span(first)}), so nothing was added."
-    if receipt.was_undone:
+    if retry := receipt.retry:
+        yield f"That --id was logged before ({event_span(retry.first)}), so nothing was added."
+    if retry and retry.was_undone:
         yield "That first log has been undone since. To count it after all, give a new --id."
     if undid := receipt.undid:
         what = f"{undid.command} of {undid.file}" if undid.file else undid.command
