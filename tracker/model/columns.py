@@ -88,11 +88,14 @@ def batch_of(row: Row) -> Batch:
     )
 
 
+def event_of(row: Row) -> BatchEvent:
+    return _EVENTS[row["action"]](batch_of(row))
+
+
 def events_in(rows: Table) -> Iterator[Recorded[BatchEvent]]:
     """Without the importer's notes."""
-    for row in rows:
-        if row["action"] != Action.MATCHED:
-            yield Recorded(row["event"], row["write"], _EVENTS[row["action"]](batch_of(row)))
+    changes = (row for row in rows if row["action"] != Action.MATCHED)
+    return (Recorded(row["event"], row["write"], event_of(row)) for row in changes)
 
 
 def table_of(events: Sequence[Recorded[BatchEvent]]) -> Table:

@@ -32,6 +32,19 @@ class Table:
         names = tables[0].columns
         return cls(**{name: _joined([each[name] for each in tables]) for name in names})
 
+    @classmethod
+    def stacked(cls, top: "Table", bottom: "Table") -> "Table":
+        """One table under another, with the columns of both. What one lacks is missing."""
+
+        def column(table: Table, name: str, kind: str) -> Array:
+            return table.columns.get(name, unfilled("M8[D]" if kind == "M" else "O", len(table)))
+
+        kinds = {name: each.dtype.kind for name, each in (top.columns | bottom.columns).items()}
+        parts = {
+            name: [column(t, name, kind) for t in (top, bottom)] for name, kind in kinds.items()
+        }
+        return cls(**{name: _joined(each) for name, each in parts.items()})
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 

@@ -5,7 +5,7 @@ import datetime as dt
 from tracker.analysis.receipt import Receipt
 from tracker.model.terms import verdict_chances
 from tracker.views.blocks import Page
-from tracker.views.event_rows import event_span
+from tracker.views.event_words import span
 from tracker.views.pages import phrases
 
 _MOST_TOLD = 12
@@ -14,12 +14,12 @@ _MOST_TOLD = 12
 def receipt(receipt: Receipt) -> Page:
     events = list(receipt.events.take(slice(_MOST_TOLD + 1)))
     if retry := receipt.retry:
-        yield f"That --id was logged before ({event_span(retry.first)}), so nothing was added."
+        yield f"That --id was logged before ({span(retry.first)}), so nothing was added."
     if retry and retry.was_undone:
         yield "That first log has been undone since. To count it after all, give a new --id."
     if undid := receipt.undid:
         what = f"{undid.command} of {undid.file}" if undid.file else undid.command
-        yield f"Undid your {what} ({event_span(undid)}), which was:"
+        yield f"Undid your {what} ({span(undid)}), which was:"
     for event in events[:_MOST_TOLD]:
         yield f"{event['lot']}: {event['text']}"
     if len(events) > _MOST_TOLD:
