@@ -14,6 +14,7 @@ from support import refused
 
 import tracker
 from tracker import Beta
+from tracker.analysis.looks import standing_looks
 from tracker.errors import Refusal
 from tracker.model import outcomes
 from tracker.model.batches import Batch, TooManyOutcomes
@@ -38,7 +39,6 @@ from tracker.model.events import (
     WriteUndone,
 )
 from tracker.model.fold import Fold
-from tracker.model.looks import standing_looks
 from tracker.model.outcomes import Outcomes
 from tracker.model.parse import Count
 from tracker.model.rules import carry_out, corrections, counting, decide, lots

@@ -15,11 +15,11 @@ from scipy.special import ndtr
 from support import DATED, refused, said, saved
 
 from tracker import Ledger
+from tracker.analysis.looks import standing_looks
 from tracker.model.batches import Batch
 from tracker.model.columns import table_of
 from tracker.model.events import BatchAmended, BatchCounted, Recorded
 from tracker.model.fold import Fold
-from tracker.model.looks import standing_looks
 from tracker.model.parse import Count
 from tracker.model.table import unfilled
 

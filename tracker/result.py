@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Protocol
 from tracker.model.table import Row, Table
 
 
-class Presents(Protocol):
+class Views(Protocol):
     def text(self, result: object) -> str: ...
     def html(self, result: object) -> str: ...
     def chart(self, result: object) -> Any: ...
@@ -19,7 +19,7 @@ class Result:
     """Base of frozen dataclasses. `pandas.DataFrame(result)` takes its rows."""
 
     rows_field: ClassVar[str]
-    presenter: ClassVar[Presents]  # handed over by the API, since the views lie above the results
+    views: ClassVar[Views]  # handed over by the API, since they lie above the results
 
     @property
     def rows(self) -> Table:
@@ -36,18 +36,18 @@ class Result:
         return iter(self.rows)
 
     def __str__(self) -> str:
-        return self.presenter.text(self)
+        return self.views.text(self)
 
     def _repr_html_(self) -> str:
-        return self.presenter.html(self)
+        return self.views.html(self)
 
     def chart(self) -> Any:
         """The answer's picture, as an Altair chart."""
-        return self.presenter.chart(self)
+        return self.views.chart(self)
 
     def plot(self, file: str | os.PathLike[str]) -> None:
         """Saves the picture as .png, .svg, .pdf or .html."""
-        self.presenter.save(self, file)
+        self.views.save(self, file)
 
 
 def shown_fields(value: Any) -> Row:

@@ -3,16 +3,26 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.outlook import outlook, usual_outlook
+from tracker.analysis.unanswerable import NoTarget
 from tracker.analysis.verdicts import Judge, Targets
-from tracker.errors import InputError, call, option
-from tracker.model.table import Row, Table
+from tracker.model.priors import Prior
+from tracker.model.table import Table
 from tracker.model.terms import Target
 from tracker.result import Result
+
+
+class UnderRival(TypedDict):
+    prior: str
+    verdict: str
+    reason: str | None
+    probability: float
+    chosen_after_data: bool
 
 
 @dataclass(frozen=True)
@@ -26,8 +36,8 @@ class Costs:
     @classmethod
     def of(cls, estimate: Estimate, target: Target, if_wrong: tuple[float, float]) -> "Costs":
         wrongly_accepting, wrongly_rejecting = if_wrong
-        accept = wrongly_accepting * estimate.chance(target.opposite)
-        reject = wrongly_rejecting * estimate.chance(target)
+        accept = wrongly_accepting * target.opposite.chance(estimate)
+        reject = wrongly_rejecting * target.chance(estimate)
         return cls(accept, reject, "accept" if accept <= reject else "reject")
 
 
@@ -41,7 +51,7 @@ class Decision(Result):
     last_test: dt.date | None
     due: dt.date | None
     priors_agree: bool
-    rivals: list[Row]
+    rivals: list[UnderRival]
     batches_disagree: bool
     costs: Costs | None
     more: Table
@@ -72,28 +82,9 @@ def decide(
 ) -> Decision:
     terms, judge = evidence.terms, judge_of(evidence, confidence)
     if terms.target is None:
-        raise InputError(
-            f"A verdict needs a target. Add {option('above', '80%')} or {option('below', '10%')}"
-            + (
-                f", or store one:{call('set', evidence.name, above='80%')}"
-                if evidence.name
-                else "."
-            )
-        )
+        raise NoTarget(evidence.name)
     verdict, probability, reason = (column.item() for column in judge.verdicts(evidence.days))
-    rivals = []
-    for prior in terms.priors()[1:]:
-        fit = Fit(evidence.record, [replace(terms, prior=prior)], evidence.scope.pooled)
-        theirs = replace(judge, fit=fit).verdicts(evidence.days)
-        rivals.append(
-            {
-                "prior": str(prior),
-                "verdict": theirs.verdict.item(),
-                "reason": theirs.reason.item(),
-                "probability": theirs.probability.item(),
-                "chosen_after_data": prior in evidence.chosen_after_data,
-            }
-        )
+    rivals = [_under(prior, evidence, judge) for prior in terms.priors()[1:]]
     return Decision(
         verdict=verdict,
         reason=reason,
@@ -108,4 +99,16 @@ def decide(
         costs=Costs.of(evidence.estimate, terms.target, costs) if costs else None,
         more=outlook(evidence, confidence, more) if more else usual_outlook(evidence, confidence),
         evidence=evidence,
+    )
+
+
+def _under(prior: Prior, evidence: Evidence, judge: Judge) -> UnderRival:
+    fit = Fit(evidence.record, [replace(evidence.terms, prior=prior)], evidence.scope.pooled)
+    found = replace(judge, fit=fit).verdicts(evidence.days)
+    return UnderRival(
+        prior=str(prior),
+        verdict=found.verdict.item(),
+        reason=found.reason.item(),
+        probability=found.probability.item(),
+        chosen_after_data=prior in evidence.chosen_after_data,
     )

@@ -57,9 +57,7 @@ class TargetOdds:
     @classmethod
     def of(cls, target: Target, prior: Beta, posterior: Beta) -> "TargetOdds":
         meets, misses, prior_meets, prior_misses = tails = [
-            float(side.chance(each.alpha, each.beta))
-            for each in (posterior, prior)
-            for side in (target, target.opposite)
+            side.chance(each) for each in (posterior, prior) for side in (target, target.opposite)
         ]
         up_1, down_1, down_2, up_2 = (math.log10(max(tail, TINY)) for tail in tails)
         power = up_1 - down_1 - down_2 + up_2

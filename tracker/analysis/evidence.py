@@ -6,23 +6,29 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.estimate.record import Record
 from tracker.analysis.replicates import out_of_tolerance
 from tracker.analysis.scope import Scope
 from tracker.model.beta import Beta
+from tracker.model.fold import Fold
 from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
-from tracker.model.table import Array, Table
+from tracker.model.table import Array, Table, lookup, unfilled
 from tracker.model.terms import Terms
 
 COUNT_COLUMNS = ("lot", "successes", "trials", "sown", "date")  # all that a verdict needs
 
 
-def counted(batches: Table, terms: Sequence[Terms]) -> Table:
-    """As their lots' terms count them. `sown` keeps the trials from before any were excluded."""
-    return under_terms(batches.with_columns(sown=batches["trials"]), terms)
+def of_lots(batches: Table, numbers: Sequence[int]) -> Table:
+    """The batches of these lots, in which `lot` becomes a place among them."""
+    batches = batches.take(batches.has("lot", numbers))
+    if len(numbers) == 1:
+        return batches.with_columns(lot=unfilled("i8", len(batches)))
+    return batches.with_columns(lot=lookup(np.array(numbers), batches["lot"]))
 
 
 class NewestTest(NamedTuple):
@@ -37,16 +43,31 @@ class NewestTest(NamedTuple):
 class Evidence:
     name: str | None
     terms: Terms
-    batches: Table  # finished and inside the window, by batch number; the lot is number 0
+    finished: Table  # as they were counted, by batch number; the lot is number 0
     open_trays: Table
     scope: Scope = field(default_factory=Scope)
-    outside_window: int = 0
     note: str | None = None
     chosen_after_data: set[Prior] = field(default_factory=set)
+    is_in_a_ledger: bool = False
+
+    @classmethod
+    def of(cls, fold: Fold, number: int, name: str, scope: Scope) -> "Evidence":
+        lot, late = fold.lots[number], fold.chosen_after_data(number)
+        finished, open_trays = (of_lots(t, [number]) for t in (fold.finished, fold.open_trays))
+        return cls(name, lot.terms, finished, open_trays, scope, lot.note, late, True)
+
+    @cached_property
+    def _counted(self) -> Table:
+        return under_terms(self.finished, [self.terms])
+
+    @cached_property
+    def batches(self) -> Table:
+        """Those inside the window, as the terms count them."""
+        return self.scope.window(self._counted)
 
     @property
-    def title(self) -> str:
-        return self.name or "These counts"
+    def outside_window(self) -> int:
+        return len(self._counted) - len(self.batches)
 
     @property
     def prior(self) -> Beta:
@@ -54,11 +75,11 @@ class Evidence:
 
     @cached_property
     def successes(self) -> int:
-        return int(self.batches["successes"].sum())
+        return self.batches.total("successes")
 
     @cached_property
     def trials(self) -> int:
-        return int(self.batches["trials"].sum())
+        return self.batches.total("trials")
 
     @property
     def posterior(self) -> Beta:
@@ -109,6 +130,6 @@ class Evidence:
 
     @property
     def disagreement(self) -> str | None:
-        """ "drift" or "spread", if the batches give evidence of differing."""
+        """If the batches give evidence of differing, then how: by "drift" or by "spread"."""
         found: str | None = self.record.agreement.kind[0]
         return found

@@ -9,7 +9,7 @@ import numpy as np
 
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
-from tracker.errors import InputError, option
+from tracker.analysis.unanswerable import PastTheLimit
 from tracker.model import limits
 from tracker.model.table import Array, Row, Table, repeated
 from tracker.model.terms import ROUNDING, verdict_chances
@@ -85,10 +85,7 @@ def sowing(evidence: Evidence, want: int, confidence: float) -> Sowing:
     too_few, enough = want - 1, min(2 * want, limits.FORECAST_TRIALS)
     while not is_enough(enough):
         if enough == limits.FORECAST_TRIALS and estimate.is_exact:
-            raise InputError(
-                f"That is out of reach of even {enough:,} {evidence.terms.counted}, the limit of a "
-                f"forecast. Lower {option('want')} or {option('confidence')}."
-            )
+            raise PastTheLimit(evidence.terms.counted)
         if enough == limits.FORECAST_TRIALS:
             return replace(asked, reason=OUT_OF_REACH, **_usual(estimate, want))
         too_few, enough = enough, min(4 * enough, limits.FORECAST_TRIALS)

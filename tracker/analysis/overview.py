@@ -5,16 +5,21 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.record import Record
+from tracker.analysis.evidence import COUNT_COLUMNS, of_lots
 from tracker.analysis.scope import Scope
 from tracker.analysis.verdicts import Judge, Targets, is_plainly_poor
 from tracker.model.beta import updated
-from tracker.model.table import Table, objects, sums
-from tracker.model.terms import Terms
+from tracker.model.events import Settings
+from tracker.model.fold import Fold
+from tracker.model.outcomes import under_terms
+from tracker.model.table import Index, Table, is_present, objects, sums
+from tracker.model.terms import TermOptions, Terms
 from tracker.result import Result
 
 BY_NEED = ("reject", "retest", "undecided", "untested", "accept", None)
@@ -34,10 +39,31 @@ class Collection:
     ledger: str
     names: Sequence[str]
     terms: Sequence[Terms]
-    batches: Table  # finished, as the terms count them, by lot and batch number
+    batches: Table  # finished, inside the window and as the terms count them, by lot
     open_trays: Table
     scope: Scope
     confidence: float
+
+    @classmethod
+    def of(
+        cls,
+        ledger: str,
+        fold: Fold,
+        lots: Sequence[Settings],
+        given: TermOptions,
+        scope: Scope,
+        confidence: float,
+    ) -> "Collection":
+        """With whichever terms are `given` in place of each lot's own."""
+        changed = cache(lambda stored: Terms.from_stored(stored).changed(given))
+        numbers, terms = [lot.lot for lot in lots], [changed(lot.terms.stored) for lot in lots]
+        finished = under_terms(of_lots(fold.finished, numbers), terms).only(*COUNT_COLUMNS)
+        batches, open_trays = (
+            scope.window(finished.sorted_by("lot")),
+            of_lots(fold.open_trays, numbers),
+        )
+        names = [lot.name for lot in lots]
+        return cls(ledger, names, terms, batches, open_trays, scope, confidence)
 
 
 @dataclass(frozen=True)
@@ -68,25 +94,26 @@ def work_list(collection: Collection, by: dt.date) -> WorkList:
     """Here a lot with no target is judged against its mark."""
     lots = _standings(collection)
     due = lots.with_columns(verdict=lots["against_mark"]).take(lots["due"] <= np.datetime64(by))
-    undated, misdated = int(np.isnat(lots["due"]).sum()), lots["lot"][lots["misdated"] > 0].tolist()
+    undated, misdated = (
+        int((~is_present(lots["due"])).sum()),
+        lots["lot"][lots["misdated"] > 0].tolist(),
+    )
     due = due.sorted_by("due", "margin").only(*_DUE_COLUMNS)
     return WorkList(due, by, undated, misdated, collection)
 
 
 def _standings(of: Collection) -> Table:
-    size = len(of.names)
-    batches = of.scope.window(of.batches)
-    starts = np.arange(0, size or 1, _LOTS_AT_ONCE)
-    edges = np.append(np.searchsorted(batches["lot"], starts), len(batches))
+    size, by_lot = len(of.names), Index(of.batches, by="lot")
 
-    def block(start: int, first_batch: int, end_batch: int) -> Table:
-        own = batches.take(slice(first_batch, end_batch))
-        terms = of.terms[start : start + _LOTS_AT_ONCE]
-        return _block(own.with_columns(lot=own["lot"] - start), terms, of.scope, of.confidence)
+    def block(first: int) -> Table:
+        end = first + _LOTS_AT_ONCE
+        own = by_lot.between(first, end)
+        own = own.with_columns(lot=own["lot"] - first)
+        return _block(own, of.terms[first:end], of.scope, of.confidence)
 
     # Nearly all of the time is spent inside NumPy and scipy, where threads do run side by side.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-        blocks = list(threads.map(block, starts, edges[:-1], edges[1:]))
+        blocks = list(threads.map(block, range(0, size or 1, _LOTS_AT_ONCE)))
     open_trays = np.bincount(of.open_trays["lot"], minlength=size)
     return Table(lot=objects(of.names), **Table.joined(*blocks).columns, open_trays=open_trays)
 
@@ -97,7 +124,7 @@ def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: flo
     fit, newest = Fit(record, terms, scope.pooled), record.tests.newest
     days, targets = scope.days(newest.date), Targets.of([each.target for each in terms])
     judge = Judge(fit, targets.or_marks(record.tests.first.rate), confidence)
-    rates, found, has_target = fit.on(days), judge.verdicts(days), ~np.isnan(targets.rate)
+    rates, found, has_target = fit.on(days), judge.verdicts(days), is_present(targets.rate)
     low, high = rates.interval(scope.level)
     verdict = np.where(has_target, found.verdict, objects([None]))
     # With no target there is no verdict, but a lot that fails its mark is in just as much need.

@@ -1,8 +1,6 @@
 """The same counts by other routes: order first, then cut."""
 
-import math
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,10 +10,10 @@ import numpy as np
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.history import running_shapes
 from tracker.analysis.scope import time_order
-from tracker.errors import InputError, option, quoted
-from tracker.model import limits, parse
+from tracker.analysis.unanswerable import NoBatches, NotEveryBatch, TooManySteps
+from tracker.model import limits
 from tracker.model.beta import Beta
-from tracker.model.table import Array, Row, Table, repeated
+from tracker.model.table import Array, Row, Table, lookup, repeated
 from tracker.result import Result
 
 EXTREMES = ("adversarial", "flattering")
@@ -68,8 +66,8 @@ def replay(
     evidence: Evidence, orders: Sequence[str], groups: Sequence[str], seed: int | None
 ) -> Replay:
     if not len(evidence.batches):
-        raise InputError("There are no batches to replay. Log some, as in 14/20 12/20.")
-    seed = random.randrange(10_000) if seed is None else parse.whole(seed, option("seed"), least=0)
+        raise NoBatches()
+    seed = random.randrange(10_000) if seed is None else seed
     if orders or groups:
         wanted = [
             (place, order, group)
@@ -99,17 +97,9 @@ def replay(
 def _step_size(group: str, trials: int) -> int | None:
     """Trials in a step, or None for the batches as they were counted."""
     named = {"batches": None, "seeds": 1, "pooled": trials}
-    if group not in named and not re.fullmatch(r"0*[1-9][0-9]{0,20}", group):
-        raise InputError(
-            f"{quoted(group)} is not a grouping. Give batches, seeds, pooled or a size, as in 10."
-        )
     size = named[group] if group in named else min(int(group), trials)
     if size and trials > size * limits.REPLAY_STEPS:
-        raise InputError(
-            f"That route is past the limit of {limits.REPLAY_STEPS:,} steps in a replay. "
-            f"Try {option('group', 'batches')} or "
-            f"{option('group', math.ceil(trials / limits.REPLAY_STEPS))}."
-        )
+        raise TooManySteps(trials)
     return size
 
 
@@ -149,16 +139,10 @@ def _batch_order(batches: Table, order: str, shuffler: np.random.Generator) -> A
         return np.argsort(rates if order == "adversarial" else -rates, kind="stable")
     if order == "shuffle":
         return shuffler.permutation(len(batches))
-    if not re.fullmatch(r"\d{1,12}(,\d{1,12})*", order):
-        raise InputError(
-            f"{quoted(order)} is not an order. Give logged, reversed, date, adversarial, "
-            "flattering, shuffle, or batch numbers such as 2,1,3."
-        )
     numbers = [int(number) for number in order.split(",")]
     if sorted(numbers) != batches["batch"].tolist():
-        example = ",".join(map(str, batches["batch"][:12])) + ",..." * (len(batches) > 12)
-        raise InputError(f"An order names every batch exactly once. Rearrange {example}.")
-    return np.searchsorted(batches["batch"], numbers)
+        raise NotEveryBatch(batches["batch"])
+    return lookup(batches["batch"], np.array(numbers))
 
 
 def _spread_evenly(successes: Array, trials: Array, cuts: Array) -> tuple[Array, bool]:

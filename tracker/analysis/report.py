@@ -23,9 +23,9 @@ class Report(Result):
     history: History
     sensitivity: Sensitivity
     forecast: Forecast
-    story: EventLog | None
-    options: Options | None  # the keywords that make this report again
     evidence: Evidence = field(repr=False)
+    corrections: EventLog | None = None  # these two are for a lot in a ledger
+    options: Options | None = None  # the keywords that make this report again
 
     @property
     def rows(self) -> Table:
@@ -42,7 +42,5 @@ def report(evidence: Evidence, confidence: float) -> Report:
         history=history(evidence),
         sensitivity=sensitivity(evidence, None, confidence),
         forecast=forecast(evidence, 100),
-        story=None,
-        options=None,
         evidence=evidence,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tracker.analysis.estimate.fit import A_YEAR
-from tracker.model.table import Array, Table
+from tracker.model.table import Array, Groups, Table
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class Scope:
         if self.on:
             batches = batches.take(~(batches["date"] > np.datetime64(self.on)))  # undated ones stay
         if self.last:
-            ends = np.searchsorted(batches["lot"], batches["lot"], "right")
-            is_late = ends - np.arange(len(batches)) <= min(self.last, len(batches))
-            batches = batches.take(np.sort(time_order(batches)[is_late]))
+            newest_first = time_order(batches)[::-1]
+            is_late = Groups(batches["lot"][newest_first]).rank < min(self.last, len(batches))
+            batches = batches.take(np.sort(newest_first[is_late]))
         return batches
 
     def is_misdated(self, batches: Table) -> Array:
@@ -48,4 +48,4 @@ class Scope:
 
 def time_order(batches: Table) -> Array:
     """Within each lot: by date counted, then batch number, undated first."""
-    return np.lexsort((batches["date"].view(np.int64), batches["lot"]))  # NaT is the least
+    return batches.order_by("lot", "date")

@@ -10,7 +10,7 @@ from tracker.analysis.description import Summary
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.verdicts import Leaning, Targets
 from tracker.model import limits
-from tracker.model.beta import crossing, updated
+from tracker.model.beta import crossing, mass_above, mass_below, updated
 from tracker.model.priors import Prior
 from tracker.model.table import Array, Table
 from tracker.model.terms import verdict_chances
@@ -97,7 +97,7 @@ def sensitivity(evidence: Evidence, skeptic: float | None, confidence: float) ->
 def _under(evidence: Evidence, prior: Prior, confidence: float) -> UnderPrior:
     posterior = prior.shapes.after(evidence.successes, evidence.trials)
     target, level = evidence.terms.target, evidence.scope.level
-    chance = float(target.chance(posterior.alpha, posterior.beta)) if target else None
+    chance = target.chance(posterior) if target else None
     margin = Targets.of([target]).margin(np.array(evidence.successes / (evidence.trials or 1)))
     leaning = Leaning.of(np.array([chance], float), max(confidence, 1 - confidence), margin)
     return UnderPrior(
@@ -120,13 +120,14 @@ def _tipping_point(evidence: Evidence, mean: float | None, confidence: float) ->
         return NoTipping.NO_COUNTS
     if mean > target.rate if target.side == "above" else mean < target.rate:
         return NoTipping.NOT_A_SKEPTIC
-    if not verdict_chances(target.chance(own.alpha, own.beta), confidence)[0]:
+    if not verdict_chances(target.chance(own), confidence)[0]:
         return NoTipping.NOTHING_TO_TIP
 
     def chance(log_strength: Array | float) -> Array:
         strength = np.exp(log_strength)
         prior = mean * strength, (1 - mean) * strength
-        return np.asarray(target.chance(*updated(*prior, evidence.successes, evidence.trials)))
+        tail = mass_above if target.side == "above" else mass_below
+        return np.asarray(tail(*updated(*prior, evidence.successes, evidence.trials), target.rate))
 
     # The probability need not fall steadily, so find its first fall on a grid before bisecting.
     grid = np.linspace(math.log(1e-6), math.log(limits.LARGEST_SHAPE / max(mean, 1 - mean)), 120)

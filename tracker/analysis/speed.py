@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from tracker.analysis import germination
+from tracker.analysis.evidence import of_lots
+from tracker.analysis.looks import standing_looks
 from tracker.analysis.scope import Scope
-from tracker.errors import InputError, call, option
+from tracker.analysis.unanswerable import NoDays
 from tracker.model.events import Settings
 from tracker.model.fold import Fold
-from tracker.model.looks import standing_looks
-from tracker.model.table import Array, Groups, Table, is_present, lookup, objects, sums
+from tracker.model.table import Array, Groups, Table, is_present, objects, sums
 from tracker.result import Result
 
 # Why a tray has no figures. For all but the first it is also left out of its lot's curve.
@@ -46,13 +47,13 @@ class Speed(Result):
 
 
 def speed(fold: Fold, lots: Sequence[Settings], scope: Scope, per: str) -> Speed:
-    numbers, names = np.array([lot.lot for lot in lots], int), objects([lot.name for lot in lots])
+    numbers, names = [lot.lot for lot in lots], objects([lot.name for lot in lots])
     trays = Table.joined(scope.window(fold.finished), fold.open_trays)
-    trays = trays.take(np.isin(trays["lot"], numbers))
-    trays = trays.with_columns(place=lookup(numbers, trays["lot"])).sorted_by("place", "batch")
+    trays = trays.take(trays.has("lot", numbers))
+    trays = trays.with_columns(place=of_lots(trays, numbers)["lot"]).sorted_by("place", "batch")
     looks = standing_looks(fold, trays)
     if len(trays) and not is_present(looks["day"]).any():
-        raise _no_days(names[trays["place"][0]], int(trays["batch"][0]))
+        raise NoDays(names[trays["place"][0]], int(trays["batch"][0]))
     # A count of none at sowing tells nothing, and must not pass for a first look.
     looks = looks.take((looks["day"] != 0) | (looks["total"] > 0) | Groups(looks["of"]).is_last)
     reason = _reasons(trays, looks)
@@ -98,7 +99,7 @@ def _reasons(trays: Table, looks: Table) -> Array:
         STILL_OPEN: trays["open"],
         NO_GERMINATION: trays["successes"] == 0,
         BEFORE_SOWING: of_a_tray.sum(looks["day"] < 0) > 0,
-        ONE_LOOK: np.bincount(looks["of"]) < 2,
+        ONE_LOOK: of_a_tray.sizes < 2,
         NO_DAYS: of_a_tray.sum(~is_present(looks["day"])) > 0,
     }
     return np.select(list(holds.values()), list(holds), objects([None]))
@@ -119,13 +120,4 @@ def _figures(steps: Table, lot: Array, curves: Table, size: int, level: float) -
         mean_time=mean,
         mean_time_low=np.maximum(mean - days, 0),
         mean_time_high=mean + days,
-    )
-
-
-def _no_days(lot: str, batch: int) -> InputError:
-    return InputError(
-        "Speed needs each tray counted two or more times, on known days from sowing, and no count "
-        f"here has such a day. Import a sheet with {option('day')}, with headings such as D7, or "
-        f"with dates and {option('sown_on')}. Or give each tray its date of sowing:"
-        + call("amend", lot, batch, sown_on="DATE")
     )

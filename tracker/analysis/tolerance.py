@@ -7,7 +7,7 @@ import numpy as np
 
 from tracker.analysis import replicates
 from tracker.analysis.evidence import Evidence
-from tracker.errors import InputError
+from tracker.analysis.unanswerable import TooFewReplicates
 from tracker.model.table import Table
 from tracker.result import Result
 
@@ -50,10 +50,7 @@ def tolerance(evidence: Evidence, claimed: int | None) -> Tolerance:
     test = evidence.record.newest_batches
     successes, trials = test["successes"], test["trials"]
     if not len(test) or (len(test) == 1 and claimed is None):
-        raise InputError(
-            "A tolerance is for a test of two or more replicates, and the newest test has "
-            f"{len(test)}. Log each replicate as a count of its own, on one date."
-        )
+        raise TooFewReplicates(len(test))
     percents = replicates.whole_percent(successes, trials)
     mean = replicates.whole_percent(successes.sum(), trials.sum())
     all_hundreds = all(test["sown"] == replicates.TABLED_SEEDS)

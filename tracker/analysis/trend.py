@@ -16,7 +16,7 @@ from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.estimate.record import Record
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.verdicts import LONGEST_WAIT
-from tracker.model.table import Array, Table
+from tracker.model.table import Array, Table, is_present
 from tracker.result import Result
 
 _MOST_PAST_POINTS, _POINTS_AHEAD = 24, 30
@@ -51,7 +51,7 @@ class Trend(Result):
 def trend(evidence: Evidence, confidence: float) -> Trend:
     judge, found = judge_of(evidence, confidence), evidence.record.tests
     tests = Table(date=found.date, successes=found.successes, trials=found.trials)
-    tests, due = tests.take(~np.isnat(found.date)), judge.due().item()
+    tests, due = tests.take(is_present(found.date)), judge.due().item()
     past = _past(evidence, tests["date"])
     ahead = _ahead(evidence, due) if past else []
     rows = [{"date": at.on, "mean": at.mean, "low": at.low, "high": at.high} for at in past + ahead]

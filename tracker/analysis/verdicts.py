@@ -11,7 +11,7 @@ from tracker.analysis.days import first_day_under, years_after
 from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, Fit
 from tracker.analysis.estimate.mixture import Mixture
 from tracker.analysis.replicates import out_of_tolerance
-from tracker.model.table import Array, objects
+from tracker.model.table import Array, is_present, objects
 from tracker.model.terms import Target, least_to_accept, verdict_chances
 
 MARK_SHARE = 0.85  # with no target, seed banks act when a lot falls to this share of its first test
@@ -37,7 +37,7 @@ class Targets(NamedTuple):
     def or_marks(self, first_rates: Array) -> "Targets":
         """With the seed banks' mark for each lot that has no target."""
         marks = MARK_SHARE * np.where(first_rates > 0, first_rates, 1)
-        return self._replace(rate=np.where(np.isnan(self.rate), marks, self.rate))
+        return self._replace(rate=np.where(is_present(self.rate), self.rate, marks))
 
     def chance(self, rates: Mixture) -> Array:
         above, below = rates.only(self.is_above), rates.only(~self.is_above)
@@ -109,7 +109,7 @@ class Judge:
     def _when_tested(self) -> Leaning:
         """On the day of the newest test. A lot with no dates is neither accepted nor rejected."""
         newest = self.fit.record.tests.newest.date
-        is_dated = ~np.isnat(newest)
+        is_dated = is_present(newest)
         then = self.leaning(newest, is_dated)
         accepts = then.accepts & is_dated & ~self._out_of_tolerance
         return then._replace(accepts=accepts, rejects=then.rejects & is_dated)

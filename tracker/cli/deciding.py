@@ -1,19 +1,15 @@
 """The commands that answer a question: a verdict, a forecast, a comparison."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tracker.cli import options
-from tracker.cli.options import (
-    command,
-    ledger,
-    lot_argument,
-    option,
-    output_options,
-)
-from tracker.cli.output import print_result, say, warn
+from tracker.cli.options import command, ledger, lot_argument, option, printed_or_drawn
+from tracker.cli.output import say, warn
 from tracker.cli.viewing import (
+    batch_options,
+    level_option,
     lot_asked_about,
     lot_or_counts,
     lot_or_prior,
@@ -24,6 +20,9 @@ from tracker.cli.viewing import (
 )
 from tracker.errors import InputError
 
+if TYPE_CHECKING:
+    from tracker.result import Result
+
 
 @command(
     "sensitivity lot-meridian --skeptic 0.2",
@@ -33,16 +32,14 @@ from tracker.errors import InputError
 @options.rival_option
 @option("--skeptic", "RATE", "The rate that a skeptic expects. Default: the target's rate.")
 @options.confidence_option
-@output_options
-def sensitivity(
-    skeptic: str | None, confidence: str, format: str, plot: str | None, **view: Any
-) -> None:
+@printed_or_drawn
+def sensitivity(skeptic: str | None, confidence: str, **view: Any) -> "Result":
     """Show how much of the conclusion comes from the prior.
 
     It gives the posterior under each rival prior, and the tipping point: how strongly a skeptic
     would have to believe to remain unconvinced.
     """
-    print_result(lot_or_prior(**view).sensitivity(skeptic, confidence), format, plot)
+    return lot_or_prior(**view).sensitivity(skeptic, confidence)
 
 
 @command("decide lot-meridian --above 60% --more 100")
@@ -57,15 +54,8 @@ def sensitivity(
     multiple=True,
 )
 @option("--costs", "400,100", "The cost of accepting wrongly, and of rejecting wrongly.")
-@output_options
-def decide(
-    confidence: str,
-    more: tuple[int, ...],
-    costs: str | None,
-    format: str,
-    plot: str | None,
-    **view: Any,
-) -> None:
+@printed_or_drawn
+def decide(confidence: str, more: tuple[int, ...], costs: str | None, **view: Any) -> "Result":
     """Say whether a lot meets its target.
 
     The verdict is accept or reject once that is as probable as --confidence, and until then
@@ -73,7 +63,7 @@ def decide(
 
     A verdict is a statement of belief, not an error rate or a legal seed test.
     """
-    print_result(lot_asked_about(**view).decide(confidence, more, costs), format, plot)
+    return lot_asked_about(**view).decide(confidence, more, costs)
 
 
 @command("predict lot-meridian --next 300", "predict lot-meridian --want 50")
@@ -81,26 +71,18 @@ def decide(
 @option("--next", "N", "Forecast how many of N new seeds will germinate.", type=int)
 @option("--want", "K", "Find the fewest seeds to sow for K plants.", type=int)
 @option("--confidence", "RATE", "With --want, how sure to be of getting them. Default: 0.95.")
-@output_options
-def predict(
-    next: int | None,
-    want: int | None,
-    confidence: str | None,
-    format: str,
-    plot: str | None,
-    **view: Any,
-) -> None:
+@printed_or_drawn
+def predict(next: int | None, want: int | None, confidence: str | None, **view: Any) -> "Result":
     """Find how many seeds to sow, or forecast a new tray."""
-    if next is not None and want is None:
-        if confidence is not None:
-            raise InputError("--confidence is for --want. Set a forecast's interval with --level.")
-        print_result(lot_or_prior(**view).predict(next), format, plot)
-    elif want is not None and next is None:
-        print_result(lot_or_prior(**view).sow(want, confidence or 0.95), format, plot)
-    else:
+    if want is not None and next is None:
+        return lot_or_prior(**view).sow(want, confidence or 0.95)
+    if want is not None or next is None:
         raise InputError(
             "Ask one question: --next 300 for a forecast, or --want 50 for how many to sow."
         )
+    if confidence is not None:
+        raise InputError("--confidence is for --want. Set a forecast's interval with --level.")
+    return lot_or_prior(**view).predict(next)
 
 
 @command(
@@ -115,31 +97,19 @@ def predict(
 )
 @option("--against", "LOT", "Compare each lot with this one, and not with every other.")
 @view_options
-@output_options
+@printed_or_drawn
 def compare(
-    lots: tuple[str, ...],
-    counts: tuple[str, ...],
-    against: str | None,
-    format: str,
-    plot: str | None,
-    **view: Any,
-) -> None:
+    lots: tuple[str, ...], counts: tuple[str, ...], against: str | None, **view: Any
+) -> "Result":
     """Compare lots: which is best, and by how much.
 
     A pattern stands for the lots that it matches, where * is any text.
     """
-    from tracker.lot import compared
-
-    found = ledger()._to_compare(lots, **view) if lots else []
-    if len(found) + len(counts) + (against is not None) < 2:
-        raise InputError(
-            "Name two lots, or a pattern that matches two or more, or give --counts for each: "
-            "--counts 26/40 --counts 31/40"
-        )
-    plain = view | {"as_of": None} if lots or against else view
-    found += [lot_asked_about(None, (each,), **plain) for each in counts]
-    control = None if against is None else lot_asked_about(against, (), **view)
-    print_result(compared(found, control), format, plot)
+    if not lots and len(counts) + (against is not None) < 2:
+        raise InputError("Name two lots, or give --counts for each: --counts 26/40 --counts 31/40")
+    as_of = None if lots or against else view["as_of"]  # which plain counts alone refuse
+    plain = [lot_asked_about(None, (each,), as_of) for each in counts]
+    return ledger().compare(*lots, *plain, against=against, **view)
 
 
 @command("due", "due 'Groundnut/*' --by 2030-12-31 --format csv")
@@ -147,25 +117,25 @@ def compare(
 @option("--by", "DATE", "List what is due by this day. Default: a year from today.")
 @view_options
 @options.confidence_option
-@output_options
-def due(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
+@printed_or_drawn
+def due(patterns: tuple[str, ...], **view: Any) -> "Result":
     """List the lots to retest or regrow, the most urgent first.
 
     A lot is due on the first day on which it is not accepted, and ten years after its newest test
     at the latest. A lot with no target is held to 85% of its first test's rate. A PATTERN chooses
     lots by name, where * stands for any text.
     """
-    print_result(ledger().due(*patterns, **view), format, plot)
+    return ledger().due(*patterns, **view)
 
 
 @command("trend onion --plot onion.png")
 @lot_argument()
 @view_options
 @options.confidence_option
-@output_options
-def trend(lot: str, confidence: str, format: str, plot: str | None, **view: Any) -> None:
+@printed_or_drawn
+def trend(lot: str, confidence: str, **view: Any) -> "Result":
     """Show how a lot's rate has changed, and the years ahead."""
-    print_result(ledger().lot(lot, **view).trend(confidence), format, plot)
+    return ledger().lot(lot, **view).trend(confidence)
 
 
 @command("tolerance rye --label 92%", "tolerance --counts 82/100,90/100,93/100,96/100")
@@ -176,17 +146,16 @@ def trend(lot: str, confidence: str, format: str, plot: str | None, **view: Any)
 @option("--unit", "NAME", "What is counted, if it is not seeds, as in valves.")
 @option("--storage", "KIND", "How the seed is kept. It makes no difference to a tolerance.")
 @window_options
-@options.format_option
-@options.db_option
-def tolerance(label: str | None, format: str, **view: Any) -> None:
+@options.printed_in_a_format
+def tolerance(label: str | None, **view: Any) -> "Result":
     """Check a lab test against the legal tolerances.
 
     It checks that the replicates of the newest test, which are the batches of one date, agree as
     closely as the US Federal Seed Act requires.
     """
-    print_result(lot_asked_about(**view).tolerance(label), format)
     if view["storage"]:
         warn("--storage makes no difference here: a tolerance is about the day of the test.")
+    return lot_asked_about(**view).tolerance(label)
 
 
 @command("speed 'fir/*' --plot curves.pdf", "speed chilled control --per tray --format csv")
@@ -197,18 +166,17 @@ def tolerance(label: str | None, format: str, **view: Any) -> None:
     "Give a row for each lot, tray, or day of the curves. Default: lot.",
     default="lot",
 )
-@option("--level", "RATE", "The probability that an interval covers. Default: 0.95.")
-@option("--since", "DATE", "Use only batches counted on or after this date.")
-@option("--last", "N", "Use only the last N batches, by date counted.", type=int)
+@level_option
+@batch_options
 @options.as_of_option
-@output_options
-def speed(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
+@printed_or_drawn
+def speed(patterns: tuple[str, ...], **view: Any) -> "Result":
     """Show how fast the seeds germinated.
 
     It gives the mean time and t50, the day by which half of the seeds that germinated had done so.
     It needs trays that were counted more than once, and the days from sowing.
     """
-    print_result(ledger().speed(*patterns, **view), format, plot)
+    return ledger().speed(*patterns, **view)
 
 
 @command("report lot-meridian -o meridian.html")

@@ -12,7 +12,7 @@ from tracker.cli.questions import choose, wants_preview
 from tracker.errors import Choice, InputError
 
 if TYPE_CHECKING:
-    from tracker.sheets.plan import ImportSummary
+    from tracker.result import Result
 
 
 @command(
@@ -93,9 +93,8 @@ if TYPE_CHECKING:
 @options.terms_options
 @options.rival_option
 @options.keep_case_flag
-@options.format_option
-@db_option
-def import_(file: str, format: str, **given: Any) -> None:
+@options.printed_in_a_format
+def import_(file: str, **given: Any) -> "Result":
     """Bring in a spreadsheet, once or every week.
 
     FILE is CSV or other delimited text, XLSX, XLS, ODS, or - for standard input. Columns headed
@@ -105,7 +104,7 @@ def import_(file: str, format: str, **given: Any) -> None:
     The prior, target, storage and other settings apply only to lots that the import opens.
     """
 
-    def run(**options: Any) -> "ImportSummary":
+    def run(**options: Any) -> "Result":
         with progress_line() as progress:
             source = sys.stdin.buffer if file == "-" else file
             return ledger().import_sheet(source, progress=progress, **given | options)
@@ -114,7 +113,7 @@ def import_(file: str, format: str, **given: Any) -> None:
         warn(str(run(dry_run=True)))
         if choose([Choice("store this", {}), stop := Choice("stop", {})]) is stop:
             raise InputError("Stopped, and nothing was stored.")
-    print_result(run(), format)
+    return run()
 
 
 @command("export > all.csv", "export lot-meridian")
@@ -139,19 +138,18 @@ def export(lot: str | None, format: str) -> None:
 
 
 @command("verify")
-@options.format_option
-@db_option
-def verify(format: str) -> None:
+@options.printed_in_a_format
+def verify() -> "Result":
     """Check the whole ledger for damage."""
-    print_result(ledger().verify(), format)
+    return ledger().verify()
 
 
 @command("backup seeds-2026.db", "backup postgresql://lab@server/seeds")
 @click.argument("target")
-@db_option
-def backup(target: str) -> None:
+@options.printed
+def backup(target: str) -> "Result":
     """Make a verified copy of the ledger.
 
     TARGET is a new file, or the URL of an empty PostgreSQL database.
     """
-    print_result(ledger().backup(target))
+    return ledger().backup(target)

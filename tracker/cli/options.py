@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.cli.output import warn
+from tracker.cli.output import print_result, warn
 from tracker.cli.questions import Asking
 from tracker.errors import LedgerError, TrackerError
 
 if TYPE_CHECKING:
     from tracker.ledger import Ledger
+    from tracker.result import Result
 
 Decorator = Callable[[Any], Any]
 PRIOR_HELP = (
@@ -23,6 +25,21 @@ PRIOR_HELP = (
 
 def example(*commands: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  tracker {each}" for each in commands)
+
+
+def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Command]:
+    return click.command(name, Asking, epilog=example(*examples))
+
+
+def _printing(answer: Callable[..., "Result | None"]) -> Callable[..., None]:
+    """Prints what a command's function returns."""
+
+    @wraps(answer)
+    def run(format: str = "table", plot: str | None = None, **given: Any) -> None:
+        if (result := answer(**given)) is not None:
+            print_result(result, format, plot)
+
+    return run
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -126,17 +143,11 @@ confidence_option = option(
 )
 keep_case_flag = flag("--keep-case", "Keep apart names that differ only in letter case.")
 why_option = option("--why", "TEXT", "The reason, kept with the correction.")
-output_options = together(
-    option("--plot", "FILE", "Also draw a picture: .png, .svg, .pdf or .html."),
-    format_option,
-    db_option,
+printed = together(db_option, _printing)
+printed_in_a_format = together(format_option, printed)
+printed_or_drawn = together(
+    option("--plot", "FILE", "Also draw a picture: .png, .svg, .pdf or .html."), printed_in_a_format
 )
-
-
-def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Command]:
-    return click.command(name, Asking, epilog=example(*examples))
-
-
 rest_option = option(
     "--rest",
     "OUTCOME=N,...",

@@ -1,17 +1,9 @@
 """The commands that show what a ledger holds."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tracker.cli import options
-from tracker.cli.options import (
-    command,
-    flag,
-    ledger,
-    lot_argument,
-    option,
-    output_options,
-)
-from tracker.cli.output import print_result
+from tracker.cli.options import command, flag, ledger, lot_argument, option, printed_or_drawn
 from tracker.cli.viewing import (
     lot_asked_about,
     lot_or_prior,
@@ -20,48 +12,50 @@ from tracker.cli.viewing import (
     view_options,
 )
 
+if TYPE_CHECKING:
+    from tracker.result import Result
+
 
 @command("history lot-meridian", "history --counts 14/20,12/20 --prior flat --format csv")
 @one_lot
-@output_options
-def history(format: str, plot: str | None, **view: Any) -> None:
+@printed_or_drawn
+def history(**view: Any) -> "Result":
     """Show the running posterior, batch by batch.
 
     The posterior is the Beta that the prior and the counts give, with every batch as one rate.
     """
-    print_result(lot_asked_about(**view).history(), format, plot)
+    return lot_asked_about(**view).history()
 
 
 @command("show lot-meridian --hdi", "show --prior mean=0.8,strength=20 --plot prior.png")
 @one_lot
 @flag("--hdi", "Give the narrowest (highest-density) intervals, not equal-tailed ones.")
-@output_options
-def show(hdi: bool, format: str, plot: str | None, **view: Any) -> None:
+@printed_or_drawn
+def show(hdi: bool, **view: Any) -> "Result":
     """Show the prior beside the posterior, or a prior alone."""
-    print_result(lot_or_prior(**view).show(hdi), format, plot)
+    return lot_or_prior(**view).show(hdi)
 
 
 @command("lots", "lots 'Groundnut/*' --above 85% --format csv")
 @patterns_argument
 @view_options
 @options.confidence_option
-@output_options
-def lots(patterns: tuple[str, ...], format: str, plot: str | None, **view: Any) -> None:
+@printed_or_drawn
+def lots(patterns: tuple[str, ...], **view: Any) -> "Result":
     """List every lot and its verdict, the neediest first.
 
     A PATTERN chooses lots by name, where * stands for any text.
     """
-    print_result(ledger().lots(*patterns, **view), format, plot)
+    return ledger().lots(*patterns, **view)
 
 
 @command("events lot-meridian")
 @lot_argument(required=False)
 @options.as_of_option
-@options.format_option
-@options.db_option
-def events(lot: str | None, as_of: str | None, format: str) -> None:
+@options.printed_in_a_format
+def events(lot: str | None, as_of: str | None) -> "Result":
     """List what was recorded, when and by whom."""
-    print_result(ledger().events(lot, as_of=as_of), format)
+    return ledger().events(lot, as_of=as_of)
 
 
 @command(
@@ -83,18 +77,13 @@ def events(lot: str | None, as_of: str | None, format: str) -> None:
     multiple=True,
 )
 @option("--seed", "N", "Makes a shuffle repeatable.", type=int)
-@output_options
+@printed_or_drawn
 def replay(
-    order: tuple[str, ...],
-    group: tuple[str, ...],
-    seed: int | None,
-    format: str,
-    plot: str | None,
-    **view: Any,
-) -> None:
+    order: tuple[str, ...], group: tuple[str, ...], seed: int | None, **view: Any
+) -> "Result":
     """Replay the same counts in other orders and groupings.
 
     You get one route for each pair of an --order and a --group. All end on the same posterior.
     With --plot FILE.html you get a page to play in class.
     """
-    print_result(lot_asked_about(**view).replay(order, group, seed), format, plot)
+    return lot_asked_about(**view).replay(order, group, seed)

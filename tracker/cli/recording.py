@@ -1,13 +1,15 @@
 """The commands that record."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tracker.cli import options
-from tracker.cli.options import command, db_option, flag, ledger, lot_argument, option, why_option
-from tracker.cli.output import print_result
+from tracker.cli.options import command, flag, ledger, lot_argument, option, why_option
+
+if TYPE_CHECKING:
+    from tracker.result import Result
 
 
 @command(
@@ -20,13 +22,13 @@ from tracker.cli.output import print_result
 @options.rival_option
 @option("--note", "TEXT", "What the lot is.")
 @options.keep_case_flag
-@db_option
-def new(lot: str, **given: Any) -> None:
+@options.printed
+def new(lot: str, **given: Any) -> "Result":
     """Open a lot, with its prior and target.
 
     The prior is mild, Beta(2, 2), unless you give another. A lot needs a target to get a verdict.
     """
-    print_result(ledger().new(lot, **given))
+    return ledger().new(lot, **given)
 
 
 @command(
@@ -40,8 +42,10 @@ def new(lot: str, **given: Any) -> None:
 @options.entry_options
 @option("--id", "KEY", "Makes a script safe to retry: a repeat with this key stores nothing.")
 @option("--prior", "PRIOR", "The prior, if this count opens the lot. See new --help.")
-@db_option
-def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **entry: Any) -> None:
+@options.printed
+def log(
+    lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **entry: Any
+) -> "Result | None":
     """Log counts, as germinated/sown.
 
     Each count is a batch of new seeds, unless it names an open tray. A single trial can be pass
@@ -51,12 +55,13 @@ def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **
     stored together or not at all. A line may have options of its own, such as --tray A --open.
     """
     if counts:
-        return print_result(ledger().log(lot, *counts, id=id, prior=prior, **entry))
+        return ledger().log(lot, *counts, id=id, prior=prior, **entry)
     from tracker.cli import prompt
 
     if sys.stdin.isatty():
-        return prompt.converse(ledger(), lot, entry, prior, id)
-    return print_result(ledger().log(lot, *prompt.piped_entries(entry), id=id, prior=prior))
+        prompt.converse(ledger(), lot, entry, prior, id)
+        return None
+    return ledger().log(lot, *prompt.piped_entries(entry), id=id, prior=prior)
 
 
 @command("amend lot-meridian 1 15/20 --why miscount")
@@ -70,13 +75,13 @@ def log(lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **
 @option("--tray", "NAME", "A new label for the tray.")
 @options.by_option
 @why_option
-@db_option
-def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
+@options.printed
+def amend(lot: str, batch: str, count: str | None, **given: Any) -> "Result":
     """Correct a batch or an open tray.
 
     BATCH is its number, which history shows, or its tray's label. COUNT is the right count.
     """
-    print_result(ledger().amend(lot, batch, count, **given))
+    return ledger().amend(lot, batch, count, **given)
 
 
 @command("void lot-meridian 2 --why 'dried out'")
@@ -84,13 +89,13 @@ def amend(lot: str, batch: str, count: str | None, **given: Any) -> None:
 @click.argument("batch")
 @options.by_option
 @why_option
-@db_option
-def void(lot: str, batch: str, **given: Any) -> None:
+@options.printed
+def void(lot: str, batch: str, **given: Any) -> "Result":
     """Take a batch or an open tray out of the count.
 
     BATCH is its number, which history shows, or its tray's label.
     """
-    print_result(ledger().void(lot, batch, **given))
+    return ledger().void(lot, batch, **given)
 
 
 @command("set lot-meridian --above 60% --name meridian-2026", name="set")
@@ -102,20 +107,20 @@ def void(lot: str, batch: str, **given: Any) -> None:
 @option("--note", "TEXT", "A new note; '' removes it.")
 @options.keep_case_flag
 @why_option
-@db_option
-def set_(lot: str, **given: Any) -> None:
+@options.printed
+def set_(lot: str, **given: Any) -> "Result":
     """Change a lot's prior, target, storage, name or other settings."""
-    print_result(ledger().set(lot, **given))
+    return ledger().set(lot, **given)
 
 
 @command("undo", "undo lot-meridian")
 @lot_argument(required=False)
 @why_option
-@db_option
-def undo(lot: str | None, why: str | None) -> None:
+@options.printed
+def undo(lot: str | None, why: str | None) -> "Result":
     """Take back your last change.
 
     With LOT, it takes back your last change to that lot. Repeat it to go further back. You are
     TRACKER_USER, or else your login name.
     """
-    print_result(ledger().undo(lot, why=why))
+    return ledger().undo(lot, why=why)

@@ -3,21 +3,19 @@
 from typing import TYPE_CHECKING, Any
 
 from tracker.cli import options
-from tracker.cli.options import (
-    flag,
-    ledger,
-    lot_argument,
-    option,
-    together,
-)
+from tracker.cli.options import flag, ledger, lot_argument, option, together
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.lot import Lot
 
-window_options = together(
+level_option = option("--level", "RATE", "The probability that an interval covers. Default: 0.95.")
+batch_options = together(
     option("--since", "DATE", "Use only batches counted on or after this date."),
     option("--last", "N", "Use only the last N batches, by date counted.", type=int),
+)
+window_options = together(
+    batch_options,
     option(
         "--on",
         "DATE",
@@ -27,7 +25,7 @@ window_options = together(
 )
 view_options = together(
     options.terms_options,
-    option("--level", "RATE", "The probability that an interval covers. Default: 0.95."),
+    level_option,
     flag("--pooled", "Take every batch as one rate, however old or unlike."),
     window_options,
 )

@@ -3,17 +3,19 @@
 import datetime as dt
 import fnmatch
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Collection, Sequence
 
+from tracker.analysis.scope import Scope
 from tracker.errors import InputError, call, quoted
 from tracker.model import names, parse
 from tracker.model.events import Settings, Write
 from tracker.model.fold import Fold
 from tracker.model.rules import lots
+from tracker.store.columns import Kinds
 from tracker.store.journal import Journal
-from tracker.store.reading import Kinds
 
 Moment = int | str | dt.date
+_MOST_COMPARED = 100  # by one pattern, since the work grows with the number of pairs
 
 
 def namesakes(journal: Journal, name: str) -> list[Settings]:
@@ -66,23 +68,44 @@ def event_at(journal: Journal, as_of: Moment | None) -> int | None:
     return write.last_event
 
 
-def day_of(journal: Journal, as_of: Moment) -> dt.date:
-    """The local day of a moment that `event_at` has accepted."""
-    typed = str(as_of).strip()
+def scope_at(journal: Journal, as_of: Moment | None) -> Scope:
+    """Looking back to a moment, whose local day then stands for today."""
+    if as_of is None:
+        return Scope()
+    event, typed = event_at(journal, as_of), str(as_of).strip()
     if typed.isdecimal() and (write := journal.write_holding(int(typed))):
         typed = write.recorded
-    if ":" in typed:
-        return dt.datetime.fromisoformat(typed).astimezone().date()
-    return parse.date(typed)
+    day = (
+        dt.datetime.fromisoformat(typed).astimezone().date() if ":" in typed else parse.date(typed)
+    )
+    return Scope(as_of=event, today=day)
 
 
-def matching(titles: Mapping[int, str], patterns: Sequence[str]) -> Set[int]:
-    """The lots that any of these globs finds, in any letter case; with no glob, all of them."""
-    found: set[int] = set()
+def matching(known: Collection[Settings], patterns: Sequence[str]) -> list[Settings]:
+    """The lots that any of these globs finds in any letter case, or with no glob all, by name."""
+    found = {} if patterns else {lot.lot: lot for lot in known}
     for pattern in patterns:
         glob = names.key(parse.name(pattern))
         fits = re.compile(f"{fnmatch.translate(glob)}|{re.escape(glob)}").fullmatch
-        if not (own := {number for number, name in titles.items() if fits(names.key(name))}):
-            raise lots.UnknownLot(pattern, list(titles.values()))
+        if not (own := {lot.lot: lot for lot in known if fits(names.key(lot.name))}):
+            raise lots.UnknownLot(pattern, [lot.name for lot in known])
         found |= own
-    return found if patterns else titles.keys()
+    return sorted(found.values(), key=lambda lot: names.key(lot.name))
+
+
+def names_meant(journal: Journal, typed: Sequence[str], as_of: Moment | None) -> list[str]:
+    """For a comparison, in the order typed. A lot's name is that lot, and other text is a glob."""
+    found: list[str] = []
+    for name in map(parse.name, typed):
+        if lot := lots.find(name, namesakes(journal, name)):
+            found.append(lot.name)
+            continue
+        opened = {lot.lot for lot in journal.lots(as_of=event_at(journal, as_of))}
+        matched = matching([lot for lot in journal.lots() if lot.lot in opened], [name])
+        if len(matched) > _MOST_COMPARED:
+            raise InputError(
+                f"{quoted(name)} finds {len(matched):,} lots, and at most {_MOST_COMPARED} can be "
+                f"compared. Narrow it, or list them with:{call('lots', name)}"
+            )
+        found += [lot.name for lot in matched if lot.name not in (*found, *typed)]
+    return found

@@ -6,29 +6,26 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-import numpy as np
-
-from tracker.analysis.asking import ViewOptions, confidence_of, rescoped
 from tracker.analysis.event_log import EventLog
-from tracker.analysis.evidence import COUNT_COLUMNS, Evidence, counted
+from tracker.analysis.evidence import Evidence
 from tracker.analysis.scope import Scope
-from tracker.errors import InputError, LedgerError, Options, call, quoted
+from tracker.asking import ViewOptions, confidence_of, rescoped, seen_with
+from tracker.errors import InputError, LedgerError, call, option
 from tracker.ledger.lookup import (
     Moment,
     all_names,
-    day_of,
     event_at,
     lot_named,
     matching,
-    namesakes,
+    names_meant,
     record_of,
+    scope_at,
 )
-from tracker.lot import Lot, compared, viewed, viewed_with_rivals
+from tracker.ledger.pinning import pinned
+from tracker.lot import TOO_FEW_TO_COMPARE, Lot, viewed, viewed_with_rivals
 from tracker.model import names, parse
+from tracker.model.events import Settings
 from tracker.model.fold import Fold
-from tracker.model.priors import Prior
-from tracker.model.rules.lots import find
-from tracker.model.table import Table, lookup
 from tracker.model.terms import DEFAULT
 from tracker.store.database import Location, Notify
 from tracker.store.journal import Journal
@@ -44,8 +41,6 @@ if TYPE_CHECKING:
     from tracker.sheets.export import Export
     from tracker.store.integrity import Verified
 
-_DEFAULTS = {("level", "0.95"), ("confidence", "0.95")}
-_MOST_COMPARED = 100  # by one pattern, since the work grows with the number of pairs
 _FIRST_STEPS = (
     "Check where yours is (TRACKER_DB can name it), or start one:"
     + call("new", "lot-meridian", prior="2,2", above=0.5)
@@ -93,9 +88,9 @@ class LedgerReader:
     def lot(self, name: str, *, as_of: Moment | None = None, **options: Unpack[ViewOptions]) -> Lot:
         """One lot, found by today's name in any letter case."""
         with self._reading() as journal:
-            lot, scope = lot_named(journal, name), _scope_at(journal, as_of)
+            lot, scope = lot_named(journal, name), scope_at(journal, as_of)
             fold = journal.fold([lot.lot]).as_of(scope.as_of)
-        return Lot.from_fold(fold, lot, options, scope)
+        return Lot(seen_with(_evidence(fold, lot, scope), options))
 
     @viewed
     def lots(
@@ -137,53 +132,32 @@ class LedgerReader:
 
         DEFAULT.changed(options)  # bad terms are refused even where there is no lot to try them on
         with self._reading() as journal:
-            scope, sure = rescoped(_scope_at(journal, as_of), options), confidence_of(confidence)
+            scope, sure = rescoped(scope_at(journal, as_of), options), confidence_of(confidence)
             fold = journal.fold().as_of(scope.as_of)
-        titles = {number: lot.name for number, lot in fold.lots.items()}
-        numbers = sorted(matching(titles, patterns), key=lambda number: names.key(titles[number]))
-        stored = [fold.lots[number].terms for number in numbers]
-        changed = {
-            text: terms.changed(options) for text, terms in {t.stored: t for t in stored}.items()
-        }
-        terms = [changed[each.stored] for each in stored]
-
-        def by_place(batches: Table) -> Table:
-            batches = batches.take(np.isin(batches["lot"], numbers))
-            return batches.with_columns(lot=lookup(np.array(numbers), batches["lot"]))
-
-        finished = counted(by_place(fold.finished), terms)
-        return Collection(
-            ledger=self.location,
-            names=[titles[number] for number in numbers],
-            terms=terms,
-            batches=finished.only(*COUNT_COLUMNS).sorted_by("lot"),
-            open_trays=by_place(fold.open_trays),
-            scope=scope,
-            confidence=sure,
-        )
+        lots = matching(fold.lots.values(), patterns)
+        return Collection.of(self.location, fold, lots, options, scope, sure)
 
     @viewed
     def compare(
         self,
-        *lots: str,
+        *lots: str | Lot,
         against: str | None = None,
         as_of: Moment | None = None,
         **options: Unpack[ViewOptions],
     ) -> "Comparison":
         """Each lot's chance of being best, and each difference; or only those `against` one lot.
 
-        A glob such as "oat/*" stands for the lots that it matches.
+        A glob such as "oat/*" stands for the lots that it matches. A `Lot` comes after those named.
         """
-        found = self._to_compare(lots, as_of=as_of, **options)
-        control = None if against is None else self.lot(against, as_of=as_of, **options)
-        return compared(found, control)
-
-    def _to_compare(
-        self, typed: Sequence[str], as_of: Moment | None, **options: Unpack[ViewOptions]
-    ) -> list[Lot]:
-        with self._reading() as journal:
-            found = _names_to_compare(journal, typed, as_of)
-        return [self.lot(name, as_of=as_of, **options) for name in found]
+        names = [each for each in lots if not isinstance(each, Lot)]
+        if names:
+            with self._reading() as journal:
+                names = names_meant(journal, names, as_of)
+        found = [self.lot(name, as_of=as_of) for name in names]
+        if not (found := found + [each for each in lots if isinstance(each, Lot)]):
+            raise InputError(TOO_FEW_TO_COMPARE)
+        control = None if against is None else self.lot(against, as_of=as_of)
+        return found[0].compare(*found[1:], against=control, **options)
 
     def speed(
         self,
@@ -199,12 +173,10 @@ class LedgerReader:
 
         per = parse.one_of(per, PER, "a kind of row")
         with self._reading() as journal:
-            scope = _scope_at(journal, as_of)
+            scope = scope_at(journal, as_of)
             scope = rescoped(scope, {"level": level, "since": since, "last": last})
-            known = Fold(journal.lot_events(None)).as_of(scope.as_of).lots
-            numbers = matching({number: lot.name for number, lot in known.items()}, patterns)
-            fold = journal.fold(numbers, also={"looks": object}).as_of(scope.as_of)
-        lots = sorted((known[number] for number in numbers), key=lambda lot: names.key(lot.name))
+            lots = matching(journal.lots(as_of=scope.as_of), patterns)
+            fold = journal.fold([lot.lot for lot in lots], {"looks": object}).as_of(scope.as_of)
         return speed(fold, lots, scope, per)
 
     def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
@@ -234,13 +206,14 @@ class LedgerReader:
         """One lot's whole case, pinned to an event so that anyone can reproduce it."""
         with self._reading() as journal:
             lot, head = lot_named(journal, name), journal.head()
-            scope = _scope_at(journal, as_of)
+            scope = scope_at(journal, as_of)
             scope = replace(scope, as_of=scope.as_of or head.last_event)
             fold, writes = journal.fold([lot.lot]).as_of(scope.as_of), journal.writes(lot.lot)
-        asked = Lot.from_fold(fold, lot, options, scope)
-        report = asked.report(confidence, on=asked.estimate.on)
-        log = EventLog(event_rows(fold, writes, routine=False))
-        return replace(report, story=log, options=_pinned(report.evidence, options, confidence))
+        evidence = seen_with(_evidence(fold, lot, scope), options)
+        report = Lot(evidence).report(confidence, on=evidence.estimate.on)
+        corrections = EventLog(event_rows(fold, writes, routine=False))
+        again = pinned({**options, "confidence": confidence}, report.evidence)
+        return replace(report, corrections=corrections, options=again)
 
     def verify(self) -> "Verified":
         """Checks every event against what was written. Raises DamageError if one differs."""
@@ -258,51 +231,10 @@ class LedgerReader:
             return back_up(journal, copy)
 
 
-def _names_to_compare(journal: Journal, typed: Sequence[str], as_of: Moment | None) -> list[str]:
-    """In the order typed. A lot's name is that lot, and any other text is a glob."""
-    found: list[str] = []
-    for each in typed:
-        name = parse.name(each)
-        if lot := find(name, namesakes(journal, name)):
-            found.append(lot.name)
-            continue
-        opened = Fold(journal.lot_events(None)).as_of(event_at(journal, as_of)).lots
-        titles = {lot.lot: lot.name for lot in journal.lots() if lot.lot in opened}
-        matched = {titles[number] for number in matching(titles, [each])}
-        if len(matched) > _MOST_COMPARED:
-            raise InputError(
-                f"{quoted(each)} finds {len(matched):,} lots, and at most {_MOST_COMPARED} can be "
-                f"compared. Narrow it, or list them with:{call('lots', each)}"
-            )
-        found += sorted(matched - {*found, *typed}, key=names.key)
-    return found
-
-
-def _scope_at(journal: Journal, as_of: Moment | None) -> Scope:
-    if as_of is None:
-        return Scope()
-    return Scope(as_of=event_at(journal, as_of), today=day_of(journal, as_of))
-
-
-def _pinned(evidence: Evidence, given: ViewOptions, confidence: parse.RateLike) -> Options:
-    """Options that mean the same on any later day, and on the command line."""
-
-    def spelled(prior: object) -> object:
-        if not isinstance(prior, Prior):
-            return prior
-        shapes = f"{prior.shapes.alpha!r},{prior.shapes.beta!r}"
-        return f"{prior.name}:{shapes}" if prior.name else shapes
-
-    scope, terms = evidence.scope, evidence.terms
-    pinned: Options = {
-        "as_of": scope.as_of,
-        **given,
-        "since": scope.since,
-        "on": scope.on,
-    }
-    if not isinstance(given.get("prior"), str | None):
-        pinned["prior"] = spelled(terms.prior)
-    if given.get("rivals"):
-        pinned["rivals"] = [spelled(rival) for rival in terms.rivals]
-    pinned["confidence"] = confidence
-    return {key: value for key, value in pinned.items() if (key, str(value)) not in _DEFAULTS}
+def _evidence(fold: Fold, today: Settings, scope: Scope) -> Evidence:
+    """The lot that is called so `today`, as `fold` has it."""
+    if today.lot not in fold.lots:
+        raise InputError(
+            f"That lot was opened after event {scope.as_of}. Give a later {option('as_of')}."
+        )
+    return Evidence.of(fold, today.lot, today.name, scope)

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tracker.analysis.description import Description
+from tracker.analysis.description import Description, describe
+from tracker.analysis.evidence import Evidence
 from tracker.analysis.receipt import Receipt, Retry
+from tracker.analysis.scope import Scope
 from tracker.errors import InputError, Options, option, quoted
 from tracker.ledger.entries import Log
 from tracker.ledger.lookup import lot_named, namesakes
 from tracker.ledger.session import KeptLot, Session
-from tracker.lot import Lot
 from tracker.model.commands import ChangeLot, Command, OpenLot
 from tracker.model.events import Event, LotChanged, Write, WriteUndone
 from tracker.model.fold import Fold
@@ -114,7 +115,7 @@ class Writer:
             undo, recorded = journal.append(events, author=self.user, command="undo", why=why)
         fold = fold.after(recorded)
         standing = _standing(fold, events[0].settings.lot) if len(events) == 1 else None
-        posterior = Lot.from_fold(fold, events[0].settings, {}).posterior if standing else None
+        posterior = standing.evidence.posterior if standing else None
         reversed_events = partial(_events, lambda: fold, mine)
         return Receipt(undo.write, posterior, 0, reversed_events, lambda: standing, undid=mine)
 
@@ -133,4 +134,6 @@ def _events(fold: Callable[[], Fold], write: Write | None) -> Table:
 
 
 def _standing(fold: Fold, lot: int) -> Description | None:
-    return Lot.from_fold(fold, fold.lots[lot], {}).show() if lot in fold.lots else None
+    if lot not in fold.lots:
+        return None
+    return describe(Evidence.of(fold, lot, fold.lots[lot].name, Scope()))

@@ -93,7 +93,7 @@ class Fold:
         np.maximum.at(highest, events["lot"], events["batch"])
         return highest[lots]
 
-    def chosen_after_data(self, lot: int) -> tuple[set[Prior], set[Prior]]:
+    def chosen_after_data(self, lot: int) -> set[Prior]:
         """The lot's prior, and those of its rivals, that it did not have at its first count."""
         counts = self.batch_events["event"][self.is_live & (self.batch_events["lot"] == lot)]
         first_count = counts[0] if len(counts) else np.inf
@@ -104,7 +104,7 @@ class Fold:
         ][-1]
         now = self.lots[lot].terms
         rivals = {rival for rival in now.rivals if isinstance(rival, Prior)}
-        return {now.prior} - {then.prior}, rivals - {then.prior, *then.rivals}
+        return ({now.prior} - {then.prior}) | (rivals - {then.prior, *then.rivals})
 
 
 def newest(events: Table, among: Array) -> Table:

@@ -80,8 +80,10 @@ def as_counted(
 def under_terms(batches: Table, terms: Sequence[HasWeights]) -> Table:
     """The batches as their lots' terms count them. A batch's `lot` is a place in `terms`.
 
-    A batch that has no seeds left once some are excluded says nothing, and is left out.
+    `sown` keeps the trials from before any were excluded. A batch that has none left says nothing,
+    and is left out.
     """
+    batches = batches.with_columns(sown=batches["trials"])
     weights = [each.weights for each in terms]
     if not any(any(each.credited) or any(each.excluded) for each in set(weights)):
         return batches

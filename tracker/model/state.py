@@ -70,7 +70,8 @@ class State:
             looks = self._looks[number] = []
             if number <= self.last_number:
                 for recorded in events_in(self._stored_events[number]):
-                    fold_in(recorded.event, looks)
+                    if recorded.write not in self._fold.undone:
+                        fold_in(recorded.event, looks)
         return self._looks[number]
 
     def batch(self, number: int) -> Batch | None:
@@ -138,4 +139,4 @@ class State:
 
     @cached_property
     def _stored_events(self) -> Index:
-        return Index(self._fold.batch_events, by="batch", among=self._fold.is_live)
+        return Index(self._fold.batch_events, by="batch")

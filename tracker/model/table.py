@@ -1,7 +1,6 @@
 """Rows kept as typed columns, so that the same code serves two of them and a million."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, overload
 
@@ -25,6 +24,11 @@ class Table:
     @classmethod
     def of(cls, rows: Sequence[Row], names: Sequence[str] = ()) -> "Table":
         return cls(**{name: objects([row[name] for row in rows]) for name in names or rows[0]})
+
+    @classmethod
+    def blank(cls, kinds: Mapping[str, Any], size: int = 0) -> "Table":
+        """Columns of these NumPy types that nothing was entered in."""
+        return cls(**{name: unfilled(kind, size) for name, kind in kinds.items()})
 
     @classmethod
     def joined(cls, *tables: "Table") -> "Table":
@@ -93,8 +97,12 @@ class Table:
         return zip(*(values(self[name]) for name in names), strict=True)
 
     def sorted_by(self, *names: str) -> "Table":
-        """Rows that tie keep their order. Missing dates come first."""
-        return self.take(np.lexsort([_comparable(self[name]) for name in reversed(names)]))
+        return self.take(self.order_by(*names))
+
+    def order_by(self, *names: str) -> Array:
+        """The places of the rows once sorted. Ties keep their order, and missing dates go first."""
+        order: Array = np.lexsort([_comparable(self[name]) for name in reversed(names)])
+        return order
 
     def only(self, *names: str) -> "Table":
         return Table(**{name: self[name] for name in names})
@@ -107,16 +115,18 @@ class Table:
 
 
 class Index:
-    """Finds the rows that have a value `by` one column, `among` those marked, with no scan."""
+    """Finds rows `by` a column of whole numbers, with no scan of the table."""
 
-    def __init__(self, table: Table, by: str, among: Array) -> None:
-        places = np.flatnonzero(among)
-        self._table, self._order = table, places[np.argsort(table[by][places], kind="stable")]
+    def __init__(self, table: Table, by: str) -> None:
+        self._table, self._order = table, np.argsort(table[by], kind="stable")
         self._keys = table[by][self._order]
 
     def __getitem__(self, key: int) -> Table:
-        first, last = bisect_left(self._keys, key), bisect_right(self._keys, key)
-        return self._table.take(self._order[first:last])
+        return self.between(key, key + 1)
+
+    def between(self, first: int, end: int) -> Table:
+        """The rows from that value up to, but not including, the other."""
+        return self._table.take(self._order[slice(*np.searchsorted(self._keys, [first, end]))])
 
 
 def _picks_all(which: Any, size: int) -> bool:
@@ -215,6 +225,10 @@ class Groups:
         places = np.arange(len(self.is_first), dtype=np.int32)
         places -= np.maximum.accumulate(places * self.is_first)
         return places
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.number)
 
     def spread(self, per_group: Array) -> Array:
         """Gives each row its group's value."""

@@ -5,19 +5,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from typing import Any, Literal, NamedTuple, TypedDict
-
-from scipy import special
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from tracker.errors import InputError, option
 from tracker.model import outcomes, parse
-from tracker.model.beta import Beta, mass_below
+from tracker.model.beta import Beta
 from tracker.model.priors import Prior, PriorLike, prior
 
 Rival = Prior | Literal["standard"]
 STORAGES = ("room", "cool", "frozen", "unknown", "none")
 _OPTIONAL = ("storage", "unit", "credit", "exclude")
 ROUNDING = 1e-12  # a probability this close to a threshold is at it
+
+
+class Distribution(Protocol):
+    """What is believed of a rate: a `Beta` or an `Estimate`."""
+
+    def cdf(self, rate: Any) -> Any: ...
+    def sf(self, rate: Any) -> Any: ...
 
 
 class Target(NamedTuple):
@@ -27,10 +32,9 @@ class Target(NamedTuple):
     def __str__(self) -> str:
         return f"{self.side} {Decimal(repr(self.rate)):{'f' if self.rate > 1e-9 else 'g'}}"
 
-    def chance(self, alpha: Any, beta: Any) -> Any:
-        """The probability that the rate meets the target, under one Beta or columns of them."""
-        tail = special.betaincc if self.side == "above" else mass_below
-        return tail(alpha, beta, self.rate)
+    def chance(self, rate: Distribution) -> float:
+        """The probability that a rate meets the target."""
+        return float(rate.sf(self.rate) if self.side == "above" else rate.cdf(self.rate))
 
     @property
     def opposite(self) -> "Target":

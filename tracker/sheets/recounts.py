@@ -195,7 +195,7 @@ def _runs(rows: Table, least: int) -> Table:
     same_seeds = runs.sum(other_seeds & ~runs.is_first) == 0
     found = Table(
         lot=rows["lot"][runs.is_first],
-        looks=runs.sum(np.ones(len(rows))),
+        looks=runs.sizes,
         cumulative=same_seeds & (rise >= 8 * dip),
         partial=same_seeds & (runs.sum(count) <= sown[runs.is_first]),
     )

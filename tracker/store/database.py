@@ -17,7 +17,7 @@ from sqlalchemy.exc import DBAPIError
 
 from tracker.errors import DamageError, LedgerError
 from tracker.store import schema
-from tracker.store.blocks import Block
+from tracker.store.chunks import Chunk
 
 Location = str | os.PathLike[str]
 Notify = Callable[[str], None]
@@ -43,7 +43,7 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self.turn = threading.RLock()  # threads take turns at a connection that is kept
-        self.keepers = 0  # how many `with` blocks want the connection kept open
+        self.keepers = 0  # how many `with` chunks want the connection kept open
         self._kept: Link | None = None
 
     def keep_open(self) -> None:
@@ -152,7 +152,7 @@ class Database(ABC):
         """False for an empty database. Raises for someone else's."""
 
     @abstractmethod
-    def insert(self, link: Link, table: str, block: Block) -> None: ...
+    def insert(self, link: Link, table: str, chunk: Chunk) -> None: ...
 
     @abstractmethod
     def faults(self, link: Link) -> list[str]:

@@ -18,7 +18,7 @@ from tracker.model.events import Write
 from tracker.model.table import Table
 from tracker.result import Result
 from tracker.store import schema
-from tracker.store.blocks import BLOCK, Block, Seal, as_stored
+from tracker.store.chunks import CHUNK, Chunk, Seal, as_stored
 from tracker.store.database import Database
 from tracker.store.journal import Journal
 from tracker.store.sqlite import SQLite
@@ -65,21 +65,21 @@ class _Mismatch(Exception):
 
 
 def _sound_writes(journal: Journal) -> Iterator[Write]:
-    tables = [_hashed_blocks(journal, table) for table in schema.EVENT_TABLES]
-    waiting = [next(each, None) for each in tables]  # each table's next block
+    tables = [_hashed_chunks(journal, table) for table in schema.EVENT_TABLES]
+    waiting = [next(each, None) for each in tables]  # each table's next chunk
     previous_hash, last_event = "", 0
     for row in journal.all_rows(schema.writes):
         write, seal, found = Write(*row), Seal(previous_hash), 0
         for place, each in enumerate(tables):
-            while (block := waiting[place]) and block["write"][0] == write.write:
-                seal.add(block)
-                found += len(block["write"])
+            while (chunk := waiting[place]) and chunk["write"][0] == write.write:
+                seal.add(chunk)
+                found += len(chunk["write"])
                 waiting[place] = next(each, None)
         if seal.close(write) != write.hash:
             raise _Mismatch(_what_differs(write, last_event + 1, found))
         previous_hash, last_event = write.hash, write.last_event
         yield write
-    if stray := [block["event"][0] for block in waiting if block]:
+    if stray := [chunk["event"][0] for chunk in waiting if chunk]:
         raise _Mismatch(f"event {stray[0]} belongs to no write")
 
 
@@ -94,16 +94,16 @@ def _what_differs(write: Write, first: int, found: int) -> str:
     return f"the {write.command} of {write.recorded} ({place}) {what}"
 
 
-def _hashed_blocks(journal: Journal, table: TableClause) -> Iterator[Block]:
-    """A table's rows in the blocks in which they were hashed."""
+def _hashed_chunks(journal: Journal, table: TableClause) -> Iterator[Chunk]:
+    """A table's rows in the chunks in which they were hashed."""
     rows = journal.all_rows(table)
     for _, run in itertools.groupby(rows, itemgetter(table.c.keys().index("write"))):
-        yield from _blocks(table, run)
+        yield from _chunks(table, run)
 
 
-def _blocks(table: TableClause, rows: Iterator[tuple[Any, ...]]) -> Iterator[Block]:
-    while block := list(itertools.islice(rows, BLOCK)):
-        yield as_stored(dict(zip(table.c.keys(), zip(*block, strict=True), strict=True)))
+def _chunks(table: TableClause, rows: Iterator[tuple[Any, ...]]) -> Iterator[Chunk]:
+    while chunk := list(itertools.islice(rows, CHUNK)):
+        yield as_stored(dict(zip(table.c.keys(), zip(*chunk, strict=True), strict=True)))
 
 
 def back_up(source: Journal, target: Database) -> Verified:
@@ -161,8 +161,8 @@ def _copy_events(source: Journal, target: Database) -> Verified:
             raise LedgerError(f"{target.label} holds a ledger already. Name an empty database.")
         try:
             for table in (*schema.EVENT_TABLES, schema.writes):
-                for block in _blocks(table, source.all_rows(table)):
-                    target.insert(copy, table.name, block)
+                for chunk in _chunks(table, source.all_rows(table)):
+                    target.insert(copy, table.name, chunk)
             return verify(Journal(target, copy))
         except Exception:
             verify(source)  # if the fault is in the source, name it there

@@ -19,12 +19,12 @@ from tracker.model.events import (
     WriteUndone,
 )
 from tracker.model.fold import Fold
-from tracker.model.table import Table, unfilled
+from tracker.model.table import Table
 from tracker.model.terms import Terms
 from tracker.store import schema
-from tracker.store.blocks import Seal, batch_blocks, lot_blocks, write_block
+from tracker.store.chunks import Seal, batch_chunks, lot_chunks, write_chunk
+from tracker.store.columns import Kinds, read_columns
 from tracker.store.database import Database, Link
-from tracker.store.reading import Kinds, read_columns
 from tracker.store.schema import batch_events, lot_events, writes
 
 _MOST_LISTED = 500  # past this, reading every lot is quicker than naming the ones wanted
@@ -149,9 +149,11 @@ class Journal:
         (highest,) = next(self.rows(select(func.max(lot_events.c.lot))), (None,))
         return int(highest or 0) + 1
 
-    def lots(self, numbers: Collection[int] | None = None) -> list[Settings]:
+    def lots(
+        self, numbers: Collection[int] | None = None, as_of: int | None = None
+    ) -> list[Settings]:
         """The lots that stand, without reading their batches."""
-        return list(Fold(self.lot_events(numbers)).lots.values())
+        return list(Fold(self.lot_events(numbers)).as_of(as_of).lots.values())
 
     def fold(self, lots: Collection[int] | None = None, also: Kinds | None = None) -> Fold:
         """The events of at least these lots, `also` with these columns, of these NumPy types."""
@@ -162,7 +164,7 @@ class Journal:
     ) -> Table:
         kinds = EVENT_COLUMNS | (also or {})
         if self.link is None:
-            return Table(**{name: unfilled(kind, 0) for name, kind in kinds.items()})
+            return Table.blank(kinds)
         lacking = schema.LACKING[self._revision]
         try:
             rows = read_columns(self.link.connection, kinds, lacking, _listed(lots), since)
@@ -204,17 +206,17 @@ class Journal:
                 write=np.broadcast_to(number, len(columns)),
             )
         seal = Seal(head.hash)
-        for table, blocks in (
-            (lot_events, lot_blocks(of_lots)),
-            (batch_events, batch_blocks(of_batches)),
+        for table, chunks in (
+            (lot_events, lot_chunks(of_lots)),
+            (batch_events, batch_chunks(of_batches)),
         ):
-            for block in blocks:
-                seal.add(block)
-                self.database.insert(self.open, table.name, block)
+            for chunk in chunks:
+                seal.add(chunk)
+                self.database.insert(self.open, table.name, chunk)
         last = head.last_event + len(of_lots) + len(of_batches)
         write = Write(number, first, last, _stamp(dt.datetime.now(dt.UTC)), **about)
         write = write._replace(hash=seal.close(write))
-        self.database.insert(self.open, writes.name, write_block(write))
+        self.database.insert(self.open, writes.name, write_chunk(write))
         self._head = Head(number, last, write.hash)
         return write, recorded
 

@@ -5,7 +5,7 @@ from sqlalchemy.exc import ArgumentError
 
 from tracker.errors import LedgerError, call, missing_extra, without_passwords
 from tracker.store import schema
-from tracker.store.blocks import Block
+from tracker.store.chunks import Chunk
 from tracker.store.database import WAITING, Database, Link, Notify
 from tracker.store.sqlite import APPLICATION_ID
 
@@ -79,10 +79,10 @@ class PostgreSQL(Database):
             raise self.foreign()
         return bool(has_ledger)
 
-    def insert(self, link: Link, table: str, block: Block) -> None:
-        names, rows = ", ".join(f'"{name}"' for name in block), [*zip(*block.values(), strict=True)]
+    def insert(self, link: Link, table: str, chunk: Chunk) -> None:
+        names, rows = ", ".join(f'"{name}"' for name in chunk), [*zip(*chunk.values(), strict=True)]
         if len(rows) == 1:  # COPY would take three round trips
-            places = ", ".join(["%s"] * len(block))
+            places = ", ".join(["%s"] * len(chunk))
             link.execute(f"INSERT INTO {table} ({names}) VALUES ({places})", rows[0])
             return
         with link.driver.cursor().copy(f"COPY {table} ({names}) FROM STDIN") as copy:

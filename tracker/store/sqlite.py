@@ -13,7 +13,7 @@ from urllib.parse import quote
 from sqlalchemy import NullPool, create_engine, event
 
 from tracker.errors import LedgerError, quoted
-from tracker.store.blocks import Block
+from tracker.store.chunks import Chunk
 from tracker.store.database import WAITING, Database, Link, Notify, migrate
 
 APPLICATION_ID = 0x5345_4544  # "SEED"
@@ -113,12 +113,12 @@ class SQLite(Database):
         """SQLite takes such a file for an empty database."""
         return self.path.stat().st_size == 1
 
-    def insert(self, link: Link, table: str, block: Block) -> None:
-        cells = tuple(itertools.chain.from_iterable(zip(*block.values(), strict=True)))
-        step = len(block) * _ROWS_A_STATEMENT
+    def insert(self, link: Link, table: str, chunk: Chunk) -> None:
+        cells = tuple(itertools.chain.from_iterable(zip(*chunk.values(), strict=True)))
+        step = len(chunk) * _ROWS_A_STATEMENT
         for start in range(0, len(cells), step):
             part = cells[start : start + step]
-            link.driver.execute(_insert(table, tuple(block), len(part) // len(block)), part)
+            link.driver.execute(_insert(table, tuple(chunk), len(part) // len(chunk)), part)
 
     def faults(self, link: Link) -> list[str]:
         (report,) = link.driver.execute("PRAGMA integrity_check(1)").fetchone()

@@ -2,7 +2,8 @@
 
 A result finds its views by name. For the class `History` in `analysis/history.py`, the page is the
 function `history` in `pages/history.py`, and the picture the same in `pictures/history.py`. They
-are loaded on first use, so that a command waits only for its own.
+are loaded on first use, so that a command waits only for its own. A refusal finds its words in
+`refusals/` in the same way.
 """
 
 import re

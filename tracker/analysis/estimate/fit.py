@@ -12,7 +12,7 @@ from tracker.analysis.estimate.mixture import Mixture
 from tracker.analysis.estimate.record import Record
 from tracker.analysis.estimate.tests import in_years
 from tracker.model.beta import updated
-from tracker.model.table import Array, objects
+from tracker.model.table import Array, is_present, objects
 from tracker.model.terms import Terms
 
 ONE_RATE, TRAYS_DIFFER, CHANGES_WITH_TIME = "one rate", "trays differ", "changes with time"
@@ -29,7 +29,7 @@ class Fit:
         priors = [each.prior.shapes for each in terms]
         self.prior = np.array([p.alpha for p in priors]), np.array([p.beta for p in priors])
         self.is_seed = np.array([each.counted == "seeds" for each in terms], bool)
-        is_dated = ~np.isnat(record.tests.newest.date)
+        is_dated = is_present(record.tests.newest.date)
         self._storage = np.where(is_dated, objects([each.ageing for each in terms]), "none")
         self.ages: Array = self._storage != "none"
 

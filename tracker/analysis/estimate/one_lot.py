@@ -12,7 +12,6 @@ from tracker.analysis.estimate.fit import ONE_RATE, Fit
 from tracker.analysis.estimate.mixture import Mixture
 from tracker.model.beta import Beta, checked_masses, plain
 from tracker.model.table import Array
-from tracker.model.terms import Target
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,6 @@ class Estimate:
         random, mixture = np.random.default_rng(seed), self.mixture
         part = random.choice(len(mixture.weight), size, p=mixture.weight)
         return random.beta(mixture.alpha[part], mixture.beta[part])
-
-    def chance(self, target: Target) -> float:
-        """The probability that the rate meets a target."""
-        return float((self.sf if target.side == "above" else self.cdf)(target.rate))
 
     @cached_property
     def _parts_of_a_new_tray(self) -> list[tuple[float, Beta]]:

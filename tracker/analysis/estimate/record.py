@@ -28,9 +28,9 @@ class Record:
     """`batches` has the columns lot, successes, trials and date. The lots are numbered from 0."""
 
     def __init__(self, batches: Table, lots: int) -> None:
-        self.batches, self.lots = batches, lots
-        self.tests = Tests.of(batches, lots)
-        self.agreement = agreement(batches, self.tests)
+        self.batches, self.lots = batches.sorted_by("lot", "date"), lots
+        self.tests = Tests.of(self.batches, lots)
+        self.agreement = agreement(self.batches, self.tests)
 
     @property
     def newest_batches(self) -> Table:
@@ -88,9 +88,8 @@ def _tally(step: Array, batches: Table) -> tuple[Array, Array, Array, Array]:
 
     That spares work on long records, and leaves no trace of the order logged.
     """
-    most = batches["trials"].max() + np.int64(1)
-    counts, count = np.unique(batches["successes"] * most + batches["trials"], return_inverse=True)
-    pairs, alike = np.unique(step * len(counts) + count, return_counts=True)
-    step, count = np.divmod(pairs, len(counts))
-    successes, trials = np.divmod(counts[count], most)
-    return step, successes.astype(float), trials.astype(float), alike
+    counts = batches.only("successes", "trials").with_columns(step=step)
+    counts = counts.sorted_by("step", "successes", "trials")
+    alike = Groups(*counts.columns.values())
+    each = counts.take(alike.is_first)
+    return each["step"], each["successes"].astype(float), each["trials"].astype(float), alike.sizes

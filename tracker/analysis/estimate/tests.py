@@ -7,9 +7,6 @@ import numpy as np
 
 from tracker.model.table import Array, Groups, Table, sums
 
-_DAY_ZERO = np.datetime64("0000-01-01", "D")
-_DAYS = 4_000_000  # more than lie between day zero and any date
-
 
 @dataclass(frozen=True)
 class Tests:
@@ -24,13 +21,11 @@ class Tests:
 
     @classmethod
     def of(cls, batches: Table, lots: int) -> "Tests":
-        day = (batches["date"] - _DAY_ZERO).view(np.int64).clip(0)  # no date is day zero
-        keys, of_batch = np.unique(batches["lot"] * np.int64(_DAYS) + day, return_inverse=True)
-        lot, day = np.divmod(keys, _DAYS)
-        date = np.where(day > 0, _DAY_ZERO + day, np.datetime64("NaT"))
-        totals = (sums(batches[name], of_batch, len(keys)) for name in ("successes", "trials"))
-        successes, trials = totals
-        return cls(lots, lot, date, successes, trials, of_batch)
+        """`batches` are sorted by lot and date."""
+        tests = Groups(batches["lot"], batches["date"])
+        lot, date = batches["lot"][tests.is_first], batches["date"][tests.is_first]
+        successes, trials = tests.sum(batches["successes"]), tests.sum(batches["trials"])
+        return cls(lots, lot, date, successes, trials, tests.number)
 
     @cached_property
     def by_lot(self) -> Groups:

@@ -43,7 +43,7 @@ def _lot(row: Row, lot: Evidence) -> Line:
     ]
     remarks = [phrases.in_a_growers_words(lot)] if row["last_test"] or not lot.trials else []
     if target := lot.terms.target:
-        remarks.append(phrases.probability(target, lot.estimate.chance(target)))
+        remarks.append(phrases.probability(target, lot.estimate))
     remarks += map(str, [*phrases.on_what_terms(lot), *phrases.notices(lot)])
     return Line(cells, remark=" ".join(remarks))
 

@@ -51,7 +51,7 @@ def description(shown: Description) -> Page:
         yield "These counts would have astonished the prior, which gave under 1% to any so extreme."
     if shown.batches > 1 and not shown.batches_disagree:
         yield "There is no evidence that the batches differ."
-    yield from phrases.doubts(evidence)
+    yield from phrases.beside_the_fold(evidence)
     yield from phrases.open_trays(evidence)
 
 

@@ -5,7 +5,7 @@ from tracker.model.table import Row
 from tracker.views.blocks import Line, Page, listing
 
 
-def event_log(story: EventLog) -> Page:
+def event_log(log: EventLog) -> Page:
     def line(event: Row) -> Line:
         when = event["recorded"][:16].replace("T", " ")
         return Line(
@@ -13,10 +13,10 @@ def event_log(story: EventLog) -> Page:
             remark=told(event),
         )
 
-    if not len(story.events):
+    if not len(log.events):
         yield "There are no events."
         return
-    yield listing([">event", "recorded (UTC)", "by", "lot", "type"], story.events, line)
+    yield listing([">event", "recorded (UTC)", "by", "lot", "type"], log.events, line)
 
 
 def told(event: Row) -> str:

@@ -13,7 +13,7 @@ def _opening(evidence: Evidence) -> Page:
     yield from phrases.heading(evidence)
     yield from phrases.lead(evidence)
     if target := evidence.terms.target:
-        yield phrases.probability(target, evidence.estimate.chance(target))
+        yield phrases.probability(target, evidence.estimate)
     if not evidence.newest.trials:
         yield f"This rests on the prior alone, {evidence.terms.prior}."
     yield ""

@@ -36,6 +36,6 @@ def history(history: History) -> Page:
         f"{formatting.interval(last['low'], last['high'])}."
     )
     if target:
-        yield phrases.probability(target, target.chance(last["alpha"], last["beta"]))
-    yield from phrases.doubts(evidence)
+        yield phrases.probability(target, evidence.posterior)
+    yield from phrases.beside_the_fold(evidence)
     yield from phrases.open_trays(evidence)

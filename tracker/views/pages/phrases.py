@@ -9,7 +9,7 @@ from tracker.analysis.evidence import Evidence
 from tracker.analysis.scope import Scope
 from tracker.errors import plural
 from tracker.model.table import Row
-from tracker.model.terms import Target, Terms
+from tracker.model.terms import Distribution, Target, Terms
 from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Title, listing
 
@@ -35,6 +35,10 @@ def units(number: int, terms: Terms, adjective: str = "") -> str:
     """Such as "40 seeds" or "1 new valve"."""
     noun = terms.counted.removesuffix("s") if number == 1 else terms.counted
     return " ".join(filter(None, (f"{number:,}", adjective, noun)))
+
+
+def name(evidence: Evidence) -> str:
+    return evidence.name or "These counts"
 
 
 def counted(evidence: Evidence) -> str:
@@ -154,7 +158,7 @@ def misdated(evidence: Evidence) -> Page:
         )
 
 
-def doubts(evidence: Evidence) -> Page:
+def beside_the_fold(evidence: Evidence) -> Page:
     """For the pages that fold every batch: the estimate, where that is something else."""
     if not evidence.estimate_is_the_fold:
         yield "That pools every batch as one rate, and is not the estimate that decisions use."
@@ -168,8 +172,8 @@ def standing(lot: Description) -> Page:
     evidence, target = lot.evidence, lot.evidence.terms.target
     yield from outcomes(evidence.terms)
     if evidence.estimate_is_the_fold:
-        name = "Posterior" if lot.batches else "Still the prior,"
-        yield f"{name} {lot.posterior.shapes}: {summary(lot.posterior, evidence.scope.level)}."
+        which = "Posterior" if lot.batches else "Still the prior,"
+        yield f"{which} {lot.posterior.shapes}: {summary(lot.posterior, evidence.scope.level)}."
         if evidence.newest.date and evidence.batches[-1]["date"] != evidence.newest.date:
             yield f"{newest_test(evidence)}."
         yield from merged_retest(evidence)
@@ -181,7 +185,7 @@ def standing(lot: Description) -> Page:
             "If that is all of them, repeat the test, and log it under a later date."
         )
     if target:
-        yield probability(target, lot.estimate.chance(target))
+        yield probability(target, lot.estimate)
 
 
 def summary(posterior: Summary, level: float) -> str:
@@ -192,8 +196,8 @@ def summary(posterior: Summary, level: float) -> str:
     )
 
 
-def probability(target: Target, chance: float) -> str:
-    return f"The probability of a rate {target} is {formatting.chance(chance)}."
+def probability(target: Target, rate: Distribution) -> str:
+    return f"The probability of a rate {target} is {formatting.chance(target.chance(rate))}."
 
 
 def open_trays(evidence: Evidence) -> Page:

@@ -52,7 +52,7 @@ def replay(replay: Replay) -> Page:
             "The batches give evidence of differing. Order is irrelevant only to a model with "
             "one rate, and here it is the model that is wrong."
         )
-    yield from phrases.doubts(evidence)
+    yield from phrases.beside_the_fold(evidence)
 
 
 def conclusion(replay: Replay) -> str:

@@ -59,7 +59,7 @@ class Answer:
 
 def report(report: Report) -> Page:
     said = answer(report)
-    yield Title(report.evidence.title)
+    yield Title(phrases.name(report.evidence))
     yield f"{said.headline}. {said.why}"
     for fact in (said.estimate, said.newest_test):
         yield f"{fact.label}: {fact.value}. {fact.detail}"

@@ -128,7 +128,7 @@ def _corrections(report: Report) -> Page:
         when = event["recorded"][:16].replace("T", " ")
         return Line([str(event["event"]), when, event["by"]], remark=told(event))
 
-    if report.story and len(events := report.story.events):
+    if report.corrections and len(events := report.corrections.events):
         if len(events) > _MOST_ROWS:
             yield f"These are the newest {_MOST_ROWS}, of {len(events):,}."
         lines = [line(event) for event in events.take(slice(-_MOST_ROWS, None))]

@@ -44,7 +44,7 @@ def sensitivity(result: Sensitivity) -> Page:
         chances = [chance(each) for each in result.probability_range]
         yield f"The probability of a rate {target} {formatting.span(chances)}."
     yield tipping_sentence(result)
-    yield from phrases.doubts(evidence)
+    yield from phrases.beside_the_fold(evidence)
     yield Title("For a report")
     yield paragraph(result)
 

@@ -5,7 +5,6 @@ import numpy as np
 
 from tracker.analysis.curves import spaced
 from tracker.analysis.evidence import Evidence
-from tracker.analysis.scope import time_order
 from tracker.model.terms import Target
 from tracker.views import formatting
 from tracker.views.pictures import style
@@ -43,7 +42,7 @@ def likely_rates(evidence: Evidence, *notes: str) -> Panel:
 
 def batch_by_batch(evidence: Evidence) -> Panel:
     estimate, target, batches = evidence.estimate, evidence.terms.target, evidence.record.batches
-    shown = batches.take(time_order(batches)[spaced(len(batches), _MOST_BATCHES)])
+    shown = batches.take(spaced(len(batches), _MOST_BATCHES))
     rates = (shown["successes"] / shown["trials"]).tolist()
     domain = style.rate_domain(*rates, estimate.low, estimate.high, target=target)
     band = data([{"low": estimate.low, "mean": estimate.mean, "high": estimate.high}])

@@ -101,7 +101,7 @@ def title(evidence: Evidence) -> str:
     window = phrases.window(evidence.scope, evidence.outside_window)
     terms = phrases.outcomes(evidence.terms)
     return " ".join(
-        [f"{evidence.title}: {phrases.counted(evidence)}.", *map(str, [*window, *terms])]
+        [f"{phrases.name(evidence)}: {phrases.counted(evidence)}.", *map(str, [*window, *terms])]
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tracker.analysis.estimate.fit import CHANGES_WITH_TIME
 from tracker.analysis.report import Report
+from tracker.views.pages import phrases
 from tracker.views.pages.report import answer
 from tracker.views.pages.report_sections import sections
 from tracker.views.pictures.estimate import batch_by_batch, likely_rates
@@ -16,7 +17,8 @@ def report(report: Report) -> str:
     evidence = report.evidence
     return render(
         "report.html",
-        title=f"{evidence.title}: test report",
+        title=f"{phrases.name(evidence)}: test report",
+        name=phrases.name(evidence),
         evidence=evidence,
         answer=answer(report),
         panel=_figure(report),

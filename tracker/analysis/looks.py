@@ -3,9 +3,9 @@
 import numpy as np
 
 from tracker.model import trails
-from tracker.model.columns import Action, batch_keys
+from tracker.model.columns import Action, is_about, places_among
 from tracker.model.fold import Fold
-from tracker.model.table import Array, Groups, Table, is_present, lookup, previous
+from tracker.model.table import Array, Groups, Table, filled_down, is_present, previous
 
 
 def standing_looks(fold: Fold, trays: Table) -> Table:
@@ -13,11 +13,11 @@ def standing_looks(fold: Fold, trays: Table) -> Table:
 
     A day that cannot be told is NaN. The fold must have been read with its `looks` column.
     """
-    events, keys = fold.batch_events, batch_keys(fold.batch_events)
-    is_look = fold.is_live & np.isin(events["action"], (Action.COUNTED, Action.AMENDED))
-    is_look &= np.isin(keys, batch_keys(trays))
-    events = events.only("action", "date", "day", "successes", "looks").take(is_look)
-    events = events.with_columns(of=lookup(batch_keys(trays), keys[is_look]))
+    events = fold.batch_events
+    is_look = fold.is_live & events.has("action", (Action.COUNTED, Action.AMENDED))
+    events = events.only("lot", "batch", "action", "date", "day", "successes", "looks")
+    events = events.take(is_look & is_about(events, trays))
+    events = events.with_columns(of=places_among(trays, events))
     looks = _as_amended(events.sorted_by("of"))
     by_date = (looks["date"] - trays["sown_on"][looks["of"]]) / np.timedelta64(1, "D")
     day = np.where(is_present(looks["day"]), looks["day"], by_date)
@@ -29,8 +29,8 @@ def _as_amended(events: Table) -> Table:
     amends = events["action"] == Action.AMENDED
     versions = Groups(events["of"], breaks=~amends)  # a look and its amendments
     # The first release stored no day with an amendment by hand, so the newest one given stands.
-    given = np.where(is_present(events["day"]) | versions.is_first, np.arange(len(events)), 0)
-    events = events.with_columns(day=events["day"][np.maximum.accumulate(given)])
+    is_given = is_present(events["day"]) | versions.is_first
+    events = events.with_columns(day=filled_down(events["day"], is_given))
 
     has_trail, trays = amends & is_present(events["looks"]), Groups(events["of"])
     is_replaced = trays.running_sum(has_trail) < trays.spread(trays.sum(has_trail))

@@ -15,7 +15,7 @@ from sqlalchemy import tuple_ as row
 
 from tracker.model.columns import BATCH_EVENT_TYPES
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import Array, Table, unfilled
+from tracker.model.table import Array, Table
 from tracker.store.schema import batch_events
 
 _PAGE = 20_000  # even of the longest notes, a page is within either database's limit on a string
@@ -57,7 +57,7 @@ def read_columns(
             columns[name][start : start + _PAGE] = cells[order]
     types = columns.pop("type")
     columns |= {"action": _ACTIONS[types], "open": _IS_OPEN[types].astype(bool)}
-    return Table(**{name: columns.get(name, unfilled(kind, size)) for name, kind in kinds.items()})
+    return Table.blank(kinds, size).with_columns(**columns)
 
 
 def _column(array: str, kind: Any) -> Array:
