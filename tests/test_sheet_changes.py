@@ -4,7 +4,7 @@ import datetime as dt
 from pathlib import Path
 
 import pytest
-from support import DATED, PLAIN, THREE, asked, counts, refused, saved, totals
+from support import DATED, PLAIN, THREE, asked, counts, refused, said, saved, totals
 
 GROWING = {"germinated": "D7..D21", "cumulative": True, "open": True, "sown": 100}
 
@@ -66,6 +66,12 @@ def test_a_template_with_the_very_same_counts_needs_another_date(ledger):
     assert ledger.import_sheet("sheet.csv").unchanged == 4
 
 
+def test_undated_rows_that_are_passed_over_may_be_a_template_and_the_summary_says_so(ledger):
+    assert "filled in again" not in said(ledger.import_sheet(saved(THREE)))
+    assert "equal counts, add --reused" in said(ledger.import_sheet("sheet.csv"))
+    assert "undo this import, and add" in said(ledger.import_sheet(saved(THREE + "rye,40,50")))
+
+
 def test_what_was_done_by_hand_survives(ledger):
     ledger.import_sheet(saved(THREE))
     ledger.amend("rye", 1, "14/50")
@@ -120,6 +126,8 @@ def test_rows_of_seeds_grow_into_their_batch_as_it_was_amended(ledger):
     ledger.amend("rye", 1, "2/2")
     ledger.import_sheet(saved("lot,germinated\nrye,1\nrye,0\nrye,0\nrye,0\nrye,1\n"))
     assert counts(ledger, "rye") == ["3/4"]
+    ledger.import_sheet(saved("lot,germinated\nrye,1\nrye,0\nrye,0\nrye,0\nrye,1\nrye,1\n"))
+    assert counts(ledger, "rye") == ["4/5"]
 
 
 @pytest.mark.parametrize(
@@ -301,3 +309,28 @@ def test_an_import_is_held_to_the_limit_of_a_lot_by_the_batches_that_stand(ledge
         ledger.import_sheet([*rows, ("rye", 1, 1)])
     ledger.void("rye", 1)
     assert ledger.import_sheet([*rows, ("rye", 1, 1)]).added == 1
+
+
+def test_seeds_that_a_tray_had_before_its_sheet_are_counted_once_whatever_is_corrected(ledger):
+    def total(*rows, **answers):
+        ledger.import_sheet(
+            saved("lot,date,tray,germinated,sown,note\n" + "".join(rows)), **answers
+        )
+        return ledger.lot("rye").show().open_trays[0]["successes"]
+
+    ledger.log("rye", "12/60", tray="A", open=True, on="2026-03-03")
+    assert total("rye,2026-03-06,A,5,60,", partial=True, open=True) == 17
+    assert total("rye,2026-03-06,A,5,60,damp", update=True) == 17
+    ledger.amend("rye", "A", sown_on="2026-03-01")
+    assert total(corrected := "rye,2026-03-06,A,6,60,damp\n", update=True) == 18
+    ledger.log("rye", "19/60", tray="A", open=True, on="2026-03-07")
+    assert total(corrected, "rye,2026-03-09,A,20,60,") == 38
+
+
+def test_a_slip_that_is_put_right_by_hand_and_then_in_the_sheet_is_put_right_once(ledger):
+    options = {"germinated": "D7..D14", "partial": True, "sown": 100, "finished": True}
+    ledger.import_sheet(saved("lot,D7,D14\nrye,71,"), **options)
+    ledger.amend("rye", 1, "66/100")
+    ledger.import_sheet(saved("lot,D7,D14\nrye,71,2"))
+    ledger.import_sheet(saved("lot,D7,D14\nrye,66,2"), update=True)
+    assert counts(ledger, "rye") == ["68/100"]

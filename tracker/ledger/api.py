@@ -232,11 +232,11 @@ class Ledger(LedgerReader):
         terms = DEFAULT.changed(_terms(options))
         with self._journal() as journal:
             imports = journal.imports()
-        reading = importing.read(file, options, imports, progress)
+        read = importing.read_file(file, options, imports, progress)
 
         def deciding(journal: Journal) -> "importing.Decided":
             progress("Comparing with the ledger")
-            return importing.decide(journal, reading, terms)
+            return importing.decide(journal, read, terms)
 
         if dry_run:
             with self._journal() as journal:

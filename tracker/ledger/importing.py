@@ -12,7 +12,7 @@ from tracker.ledger.lookup import all_names, namesakes
 from tracker.model import names
 from tracker.model.events import Write
 from tracker.model.rules import lots
-from tracker.model.table import Array, is_present
+from tracker.model.table import Table, is_present
 from tracker.model.terms import Terms
 from tracker.sheets import export, files, memory
 from tracker.sheets.faults import Faults
@@ -20,12 +20,12 @@ from tracker.sheets.grid import Grid, Progress, Tab, read_grid
 from tracker.sheets.header import find_header
 from tracker.sheets.layout import Answers, Layout, answers_of, layout_of
 from tracker.sheets.memory import Memo
-from tracker.sheets.merge import Context
 from tracker.sheets.new_columns import check_no_column_is_missed
 from tracker.sheets.plan import Plan, plan
 from tracker.sheets.proposal import with_proposal
 from tracker.sheets.roles import MissingColumns
 from tracker.sheets.sheet import Sheet, read_sheet
+from tracker.sheets.sources import Sources
 from tracker.sheets.strays import Skipped
 from tracker.store.journal import Journal
 
@@ -48,7 +48,7 @@ class SheetRead(NamedTuple):
     remembered: Options  # the layout, if any of it came from the sheet's memory
 
 
-def read(
+def read_file(
     source: files.Source, options: Options, imports: Sequence[Write], tell: Progress
 ) -> SheetRead:
     """Done before any lock is taken, since a large file takes a while."""
@@ -96,51 +96,51 @@ def _in_full(error: InputError, remembered: Options) -> InputError:
     return error
 
 
-def decide(journal: Journal, reading: SheetRead, terms: Terms) -> Decided:
-    answers, all_known = reading.answers, memory.known_sheets(journal.imports())
-    tab = _among_several(reading.sheet.tab)
-    known = memory.sheet_for(all_known, answers.source, reading.file, tab)
-    sheet, exported = _without_own_export(journal, reading)
+def decide(journal: Journal, read: SheetRead, terms: Terms) -> Decided:
+    answers, all_known = read.answers, memory.known_sheets(journal.imports())
+    tab = _among_several(read.sheet.tab)
+    known = memory.sheet_for(all_known, answers.source, read.file, tab)
+    sheet, exported = _without_own_export(journal, read)
     into = not sheet.layout.keep_case and sheet.layout.into
     if into and (lot := lots.find(into, namesakes(journal, into))):
         sheet = replace(sheet, lots=[lot.name])
 
     needed = journal.lots_ever_named(sheet.lots) | journal.lots_touched(known.all_writes)
     fold = journal.fold(needed, also=_AS_IMPORTED)
-    context = Context(fold, known, all_known, journal.next_lot(), exported)
+    sources = Sources(fold, known, all_known, exported)
     try:
-        made = plan(sheet, answers, terms, context)
+        made = plan(sheet, answers, terms, sources, journal.next_lot())
     except InputError as error:
-        raise _in_full(error, reading.remembered) from None
+        raise _in_full(error, read.remembered) from None
     new_names = [event.settings.name for event in made.opened]
     close = names.near_misses(new_names, all_names(journal)) if new_names else {}
-    summary = replace(made.summary, close_names=close, remembered=bool(reading.remembered))
+    summary = replace(made.summary, close_names=close, remembered=bool(read.remembered))
 
     memo = Memo(
         options=sheet.layout.options,
-        headings=reading.headings,
+        headings=read.headings,
         tab=sheet.tab.name,
         skipped=sheet.skipped.rows,
         skipped_under=sheet.skipped.under,
         on=str(answers.on) if answers.on else None,
         reused=answers.reused,
-        renamed=bool(answers.source and known.is_new_file(reading.file)),
+        renamed=bool(answers.source and known.is_new_file(read.file)),
     )
     has_news = len(made.batch_events) or (known.writes and not memo.adds_nothing_to(known.memo))
-    about = {"sheet": known.name, "file": reading.file, "layout": memo.stored}
+    about = {"sheet": known.name, "file": read.file, "layout": memo.stored}
     return Decided(made._replace(summary=summary), about if has_news else None)
 
 
-def _without_own_export(journal: Journal, reading: SheetRead) -> tuple[Sheet, Array]:
-    """The sheet less the rows that this ledger exported, and the keys of those rows' batches."""
-    sheet = reading.sheet
+def _without_own_export(journal: Journal, read: SheetRead) -> tuple[Sheet, Table]:
+    """The sheet less the rows that this ledger exported, and those rows' batches."""
+    sheet = read.sheet
     if is_present(sheet.trays["export_id"]).any():
         events = export.events_exported(sheet.trays, journal.writes())
         if events.any():
-            faults = Faults(reading.answers.skip_rows)
+            faults = Faults(read.answers.skip_rows)
             trays, exported = export.without_own_rows(sheet.trays, events, journal.fold(), faults)
             return replace(sheet, trays=trays), exported
-    return sheet, np.zeros(0, np.int64)
+    return sheet, Table.blank({"lot": "i8", "batch": "i8"})
 
 
 def _among_several(tab: Tab) -> str | None:

@@ -110,6 +110,13 @@ class Table:
     def with_columns(self, **columns: Array) -> "Table":
         return Table(**self.columns | columns)
 
+    def replaced(self, marks: Array, other: "Table") -> "Table":
+        """The marked rows get the values that the other table has, in each of its columns."""
+        if not marks.any():
+            return self
+        changed = {name: np.where(marks, new, self[name]) for name, new in other.columns.items()}
+        return self.with_columns(**changed)
+
     def blocks(self) -> Iterator["Table"]:
         return (self.take(slice(start, start + BLOCK)) for start in range(0, len(self), BLOCK))
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from tracker.model import trails
 from tracker.model.batches import Look
-from tracker.model.columns import BATCH_COLUMNS, COUNT, Action, batch_keys
-from tracker.model.fold import Fold, newest
-from tracker.model.table import Array, Table, is_present, lookup, objects
+from tracker.model.columns import BATCH_COLUMNS, COUNT
+from tracker.model.table import Table, is_present, objects
 from tracker.sheets.layout import Layout
+from tracker.sheets.lookalikes import Lookalikes
 from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of, label_keys
 from tracker.sheets.memory import KnownSheet
+from tracker.sheets.sheet import Sheet
 
 
 class Changes(NamedTuple):
@@ -35,34 +36,22 @@ class Changes(NamedTuple):
         return self.matcher.new.take(self.matcher.new_is_free)
 
 
-def rows_given(sheet: KnownSheet, fold: Fold) -> Table:
-    """The sheet's rows as it last gave them, each with its batch's place in the fold: `held`."""
-    rows = newest(fold.batch_events, np.isin(fold.batch_events["write"], sheet.writes))
-    rows = rows.take((rows["action"] != Action.VOIDED) & (rows["looks"] != trails.GONE))
-    return rows.with_columns(held=lookup(batch_keys(fold.batches), batch_keys(rows)))
-
-
-def compare(
-    sheet: KnownSheet, before: Table, now: Table, fold: Fold, layout: Layout, update: bool
-) -> Changes:
-    held = fold.batches.only("event", "action").take(before["held"])
-    before = before.with_columns(
-        void=held["action"] == Action.VOIDED, touched=held["event"] != before["event"]
-    )
+def compare(known: KnownSheet, before: Table, sheet: Sheet, update: bool) -> Changes:
+    now = sheet.trays
     # Of equal rows, the one that was voided or amended by hand is the one taken to have gone.
-    exact = Matcher(before.sorted_by("void", "touched"), now)
+    exact = Matcher(before.sorted_by("is_void", "differs_from_its_batch"), now)
     same = len(exact.pair(*BATCH_COLUMNS, "looks").new)
 
-    before = _comparable(_as_in_the_file(exact.old.take(exact.old_is_free), sheet))
+    before = _comparable(_as_in_the_file(exact.old.take(exact.old_is_free), known))
     if not len(before):
         return Changes(same, NO_PAIRS, Matcher(before, now.take(exact.new_is_free)))
     matcher = Matcher(before, _comparable(now.take(exact.new_is_free)))
     same += len(matcher.pair(*BATCH_COLUMNS.keys() - {"tray"}, "label", "trail").new)
     # The first format took any numbered heading for days, as in week2. An update mends that.
     timeless = BATCH_COLUMNS.keys() - {"tray", "day"}
-    is_old = np.isin(before["write"], sheet.first_format) & (not update)
+    is_old = before.has("write", known.first_format) & (not update)
     same += len(matcher.pair(*timeless, "label", "totals", old=is_old).new)
-    return Changes(same, _moved_on(matcher, layout), matcher)
+    return Changes(same, _moved_on(matcher, sheet.layout), matcher)
 
 
 def _as_in_the_file(rows: Table, sheet: KnownSheet) -> Table:
@@ -83,14 +72,13 @@ def _comparable(rows: Table) -> Table:
 
 
 def _is_later(was: Table, now: Table) -> Any:
-    return Look.of(now).can_follow(Look.of(was)) & Look.of(was).is_before(Look.of(now))
+    return Look.of(now).is_later_than(Look.of(was))
 
 
 def _continues(was: Table, now: Table) -> Any:
     """A finished tray's date must still be among its looks, or this may be another sowing."""
-    return Look.of(now).can_follow(Look.of(was)) & (
-        was["open"] | ~(was["date"] < now["first_date"])
-    )
+    began_later = was["date"] < now["first_date"]
+    return Look.of(now).can_follow(Look.of(was)) & (was["open"] | ~began_later)
 
 
 def _has_grown(was: Table, now: Table) -> Any:
@@ -108,9 +96,8 @@ def _moved_on(matcher: Matcher, layout: Layout) -> Pairs:
         shorter = objects(list(map(trails.without_last_look, shorter)))
         if not any(shorter):
             break
-        matcher.new = now.with_columns(trail=shorter)
-        found.append(matcher.pair("label", "trials", "trail", only_if=_continues))
-    matcher.new = now
+        matcher.new = now.with_columns(shorter=shorter)
+        found.append(matcher.pair("label", "trials", ("trail", "shorter"), only_if=_continues))
     is_open_and_named = before["open"] & is_present(before["tray"])
     if not layout.partial:  # an open tray's one row may be overwritten by its next look
         overwritten = is_open_and_named & ~is_present(before["looks"])
@@ -120,14 +107,16 @@ def _moved_on(matcher: Matcher, layout: Layout) -> Pairs:
     return all_of(*found)
 
 
-def corrections(changes: Changes, has_lookalike: Array, has_duplicate: Array) -> Pairs:
+def corrections(changes: Changes, elsewhere: Lookalikes) -> Pairs:
     """Pairs each missing row with the row that most nearly takes its place.
 
     That decides which batch keeps its number and its corrections by hand, and never a total. A row
-    that `has_lookalike` in the ledger goes last, so that it is the one left over to be asked about.
-    One that `has_duplicate`, the same in date and count, is always left over.
+    that has a lookalike `elsewhere` goes last, so that it is the one left over to be asked about.
+    One that has a duplicate there, the same in date and count, is always left over.
     """
     matcher, before = changes.matcher, changes.matcher.old
+    has_lookalike = elsewhere.in_doubt.marks_among(matcher.new)
+    has_duplicate = elsewhere.duplicates.marks_among(matcher.new)
     labelled = is_present(before["tray"])
     found = [
         matcher.pair(*kept, *COUNT, new=~has_duplicate)
@@ -136,6 +125,6 @@ def corrections(changes: Changes, has_lookalike: Array, has_duplicate: Array) ->
     found.append(matcher.pair("label", "date", old=labelled, new=~has_duplicate))
     # Nothing says that another count is a tray voided by hand, unless it has that tray's label.
     for among in (~has_lookalike, ~has_duplicate):
-        found.append(matcher.pair("label", "date", old=~before["void"], new=among))
-        found.append(matcher.pair("label", old=labelled & ~before["void"], new=among))
+        found.append(matcher.pair("label", "date", old=~before["is_void"], new=among))
+        found.append(matcher.pair("label", old=labelled & ~before["is_void"], new=among))
     return all_of(*found)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.model.columns import COUNT, batch_keys
+from tracker.model.columns import COUNT, is_about
 from tracker.model.events import Write
 from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES
@@ -41,7 +41,7 @@ def _stamp(write: Write) -> str:
 def export(fold: Fold, writes: Sequence[Write]) -> Export:
     """The counts as they were made, whatever their lots credit or exclude."""
     batches, stamps = fold.finished, {write.write: _stamp(write) for write in writes}
-    events = zip(batches["write"].tolist(), batches["event"].tolist(), strict=True)
+    events = batches.tuples("write", "event")
     lots = lookup(np.array(list(fold.lots), np.int64), batches["lot"])
     has_outcomes, blank = sum(batches[name] for name in OUTCOMES) > 0, unfilled("O", len(batches))
     in_use = {n: np.where(has_outcomes, batches[n], blank) for n in OUTCOMES if batches[n].any()}
@@ -71,10 +71,10 @@ def events_exported(trays: Table, writes: Sequence[Write]) -> Array:
 
 def without_own_rows(
     trays: Table, exported_from: Array, fold: Fold, faults: Faults
-) -> tuple[Table, Array]:
-    """Sets aside the rows of an export whose batches the ledger has, and gives their keys."""
+) -> tuple[Table, Table]:
+    """Sets aside the rows of an export whose batches the ledger has, and gives those batches."""
     events = fold.batch_events
-    events = events.take(np.isin(batch_keys(events), batch_keys(fold.batches)))
+    events = events.take(is_about(events, fold.batches))
     is_own = np.isin(exported_from, events["event"])
     rows, events = trays.take(is_own), events.take(lookup(events["event"], exported_from[is_own]))
     counts = [*COUNT, *(name for name in OUTCOMES if rows[name].any())]
@@ -89,4 +89,4 @@ def without_own_rows(
 
     faults.add(rows["row"], is_edited | ~is_first_of_its_kind(events["event"]), why)
     faults.report(trays["row"])
-    return trays.take(~is_own), batch_keys(events)
+    return trays.take(~is_own), events.only("lot", "batch")

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.model.batches import Look
-from tracker.model.columns import COUNT, Action, batch_keys
-from tracker.model.fold import Fold
-from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums, unfilled
+from tracker.model.columns import COUNT
+from tracker.model.table import Array, Groups, Table, is_present, previous, sums
 from tracker.sheets.layout import LONGEST_PAUSE
-from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, Test, all_of, fingerprints, label_keys
+from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, Test, all_of, fingerprints
 from tracker.sheets.sheet import Sheet
 
 _DAY = np.timedelta64(1, "D")
@@ -19,9 +18,9 @@ _DAY = np.timedelta64(1, "D")
 class Lookalikes(NamedTuple):
     """Places in the fold's batches, each beside a place among the new rows."""
 
-    moving_on: Pairs  # the row names an open tray, and can be its next look
-    in_doubt: Pairs
-    duplicates: Pairs  # those in doubt that are the same in date, label and count
+    moving_on: Pairs = NO_PAIRS  # the row names an open tray, and can be its next look
+    in_doubt: Pairs = NO_PAIRS
+    duplicates: Pairs = NO_PAIRS  # those in doubt that are the same in date, label and count
 
 
 class Continuation(NamedTuple):
@@ -33,33 +32,15 @@ class Continuation(NamedTuple):
     carried: Array  # seeds that the batch has and the row, giving only new ones, leaves out
 
 
-def versions_elsewhere(fold: Fold, own: Array, retired: Array, imports: list[int]) -> Table:
-    """Every count that the batches which are not `own` have had, each with its place, `held`.
+def find_lookalikes(sheet: Sheet, rows: Table, counts: Table, longest_open: int) -> Lookalikes:
+    """Holds the rows against the `counts` from elsewhere, the most alike first.
 
-    A batch that came from a sheet and was voided by hand is included, so that a copy of that sheet
-    does not bring it back. `retired` marks the batches of this sheet from before it was reused.
+    `longest_open` is the pause in days after which a row no longer moves an open tray on.
     """
-    batches, events = fold.batches, fold.batch_events
-    events = events.only("event", "write", "lot", "batch", "action", "tray", "date", "day", *COUNT)
-    events = events.take(fold.is_live & (events["action"] != Action.VOIDED))
-    held = lookup(batch_keys(batches), batch_keys(events))
-    is_void = batches["action"][held] == Action.VOIDED
-    voided_by_hand = np.isin(events["write"], imports) & ~np.isin(batches["write"][held], imports)
-    stands = (batches["event"][held] == events["event"]) & ~is_void
-    events = events.with_columns(
-        held=held, stands=stands, retired=retired[held], is_open=stands & batches["open"][held]
-    )
-    events = events.take(~own[held] & (~is_void | voided_by_hand))
-    events = events.take(np.argsort(~events["stands"], kind="stable"))  # those that stand first
-    return events.with_columns(label=label_keys(events["tray"]))
-
-
-def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: int) -> Lookalikes:
-    """`longest_open` is the pause in days after which a row no longer moves an open tray on."""
-    if not (len(rows) and len(versions)):
-        return Lookalikes(NO_PAIRS, NO_PAIRS, NO_PAIRS)
-    matcher = Matcher(versions, rows, owner=versions["held"])
-    is_open, labelled = versions["is_open"], is_present(versions["tray"])
+    if not len(counts):
+        return Lookalikes()
+    matcher = Matcher(counts, rows, owner=counts["held"])
+    is_open, labelled = counts["is_open"], is_present(counts["tray"])
 
     def can_move_on(batches: Table, rows: Table) -> Any:
         found = continuation(sheet, batches, rows)
@@ -70,48 +51,53 @@ def find_lookalikes(sheet: Sheet, rows: Table, versions: Table, longest_open: in
         is_soon = ~(found.pause > (sheet.layout.gap or LONGEST_PAUSE))
         return found.overlaps | (found.can_follow & is_soon)
 
-    is_finished = ~np.isin(versions["held"], versions["held"][is_open])
-    is_dated = is_present(versions["date"])
-    duplicates = matcher.pair("label", "date", *COUNT, old=is_finished & is_dated)
-    matcher.set_aside(versions["retired"])
+    is_finished = ~counts.has("held", counts["held"][is_open])
+    duplicates = matcher.pair("label", "date", *COUNT, old=is_finished & is_present(counts["date"]))
+    matcher.set_aside(counts["retired"])
     in_doubt = [duplicates, matcher.pair("label", "date", *COUNT, old=is_finished)]
-    moving_on = matcher.take(_previous_under_label(matcher, is_open & labelled, can_move_on))
+    moving_on = all_of(_next_under_label(matcher, is_open & labelled, can_move_on))
     in_doubt += _same_counts(matcher)
     in_doubt.append(matcher.pair("label", "date", old=labelled))
     if not sheet.layout.separate:
-        standing = versions["stands"] & labelled
-        in_doubt.append(matcher.take(_previous_under_label(matcher, standing, may_be_later_look)))
+        in_doubt.append(
+            _next_under_label(matcher, labelled & ~counts["is_past"], may_be_later_look)
+        )
     in_doubt.append(matcher.pair("label", old=is_open & labelled))
-    # The highest row goes with the highest open tray, so that as many as can are later looks.
-    matcher.new = rows.with_columns(rank=_rank(rows, matcher.new_is_free))
-    rank = _rank(versions, matcher.old_is_free & is_open)
-    in_doubt.append(matcher.pair("trials", "rank", old=is_open, rank=rank))
+    in_doubt.append(_same_size_as_open_trays(matcher))
     found = (moving_on, all_of(*in_doubt), duplicates)
-    return Lookalikes(*(Pairs(versions["held"][pairs.old], pairs.new) for pairs in found))
+    return Lookalikes(*(Pairs(counts["held"][pairs.old], pairs.new) for pairs in found))
 
 
-def _rank(rows: Table, among: Array) -> Array:
-    """Each row's rank by count, from the highest, among those marked of its lot and number sown."""
-    if not among.any():
-        return unfilled("i8", len(rows))
-    ranked = rows.with_columns(fall=-rows["successes"], place=np.arange(len(rows)))
-    ranked = ranked.only("lot", "trials", "fall", "place").take(among)
-    ranked = ranked.sorted_by("lot", "trials", "fall")
-    ranks = np.zeros(len(rows), np.int32)
-    ranks[ranked["place"]] = Groups(ranked["lot"], ranked["trials"]).rank
-    return ranks
+def _same_size_as_open_trays(matcher: Matcher) -> Pairs:
+    """The highest row goes with the highest tray, so that as many as can are later looks."""
+    is_open = matcher.old_is_free & matcher.old["is_open"]
+    if not is_open.any():
+        return NO_PAIRS
+    matcher.old = _ranked(matcher.old, is_open)
+    matcher.new = _ranked(matcher.new, matcher.new_is_free)
+    return matcher.pair("trials", "rank", old=is_open)
+
+
+def _ranked(rows: Table, among: Array) -> Table:
+    """With each row's `rank` by count, from the highest, among those of its lot and number sown."""
+    peers = rows.only("lot", "trials").with_columns(is_marked=among)
+    order = peers.with_columns(fall=-rows["successes"]).order_by(*peers.columns, "fall")
+    rank = np.zeros(len(rows), np.int32)
+    rank[order] = Groups(*peers.take(order).columns.values()).rank
+    return rows.with_columns(rank=rank)
 
 
 def _same_counts(matcher: Matcher) -> list[Pairs]:
     """Equal counts that neither label nor date tells apart, the most alike first."""
     found, dates = [], matcher.old["date"]
-    near_dates = (dates + _DAY, dates - _DAY, _swapped(dates))
+    near = {"day after": dates + _DAY, "day before": dates - _DAY, "swapped": _swapped(dates)}
+    matcher.old = matcher.old.with_columns(**near)
     for label, old, new in _equal_or_missing(matcher, "label", "tray"):
         for date, old_too, new_too in _equal_or_missing(matcher, "date", "date"):
             found.append(matcher.pair(*label, *date, *COUNT, old=old & old_too, new=new & new_too))
-            for near in near_dates if date else ():
-                dated = old & is_present(near)
-                found.append(matcher.pair(*label, *date, *COUNT, old=dated, new=new, date=near))
+            for name in near if date else ():
+                is_dated = old & is_present(near[name])
+                found.append(matcher.pair(*label, (name, "date"), *COUNT, old=is_dated, new=new))
     return found
 
 
@@ -129,8 +115,8 @@ def _swapped(dates: Array) -> Array:
     return np.array(swapped, "M8[D]")[places]
 
 
-def _previous_under_label(matcher: Matcher, among: Array, only_if: Test) -> Pairs:
-    """Each free row beside the newest batch of its lot and label that is not dated after it."""
+def _next_under_label(matcher: Matcher, among: Array, only_if: Test) -> Pairs:
+    """Pairs each free row with the newest batch of its lot and label that is not dated after it."""
     olds, news = np.flatnonzero(matcher.old_is_free & among), np.flatnonzero(matcher.new_is_free)
     if not (len(olds) and len(news)):
         return NO_PAIRS
@@ -146,7 +132,7 @@ def _previous_under_label(matcher: Matcher, among: Array, only_if: Test) -> Pair
     # Only a row that comes directly after a batch can be its next look.
     is_next = ~Groups(both["key"]).is_first & both["is_new"] & ~previous(both["is_new"])
     pairs = Pairs(previous(both["place"])[is_next], both["place"][is_next])
-    return pairs.take(only_if(*matcher.rows(pairs)))
+    return matcher.take(pairs.take(only_if(*matcher.rows(pairs))))
 
 
 def continuation(sheet: Sheet, batches: Table, rows: Table) -> Continuation:

@@ -20,15 +20,18 @@ class Pairs(NamedTuple):
     def take(self, which: Array) -> "Pairs":
         return Pairs(self.old[which], self.new[which])
 
-    def in_the_sheets_order(self) -> "Pairs":
-        return self.take(np.argsort(self.new))
+    def marks_among(self, new: Table) -> Array:
+        """Marks the rows of the new table that are in a pair."""
+        return np.isin(np.arange(len(new)), self.new)
 
 
 NO_PAIRS = Pairs(np.zeros(0, np.int32), np.zeros(0, np.int32))
 
 
 def all_of(*pairs: Pairs) -> Pairs:
-    return Pairs(*map(np.concatenate, zip(*pairs, strict=True)))
+    """In the order of the new rows."""
+    together = Pairs(*map(np.concatenate, zip(*pairs, strict=True)))
+    return together.take(np.argsort(together.new))
 
 
 class Matcher:
@@ -50,23 +53,23 @@ class Matcher:
 
     def pair(
         self,
-        *fields: str,
+        *fields: str | tuple[str, str],
         old: Array | bool = True,
         new: Array | bool = True,
         only_if: Test | None = None,
-        **as_if: Array,
     ) -> Pairs:
         """Takes the free rows that agree in `fields`, among those that `old` and `new` mark.
 
-        Of equal rows the first go first. `as_if` gives the old table other columns this time.
+        A field is a column of both, or an old one with a new one. Of equal rows the first go first.
         """
         olds, news = self.old_is_free & old, self.new_is_free & new
         if not (olds.any() and news.any()):
             return NO_PAIRS
-        old_rows, new_rows = self.old.with_columns(**as_if), self.new
+        columns = ((each, each) if isinstance(each, str) else each for each in ("lot", *fields))
+        in_old, in_new = zip(*columns, strict=True)
         found = equal_pairs(
-            fingerprints(old_rows.only("lot", *fields).take(olds)),
-            fingerprints(new_rows.only("lot", *fields).take(news)),
+            fingerprints(self.old.only(*in_old).take(olds)),
+            fingerprints(self.new.only(*in_new).take(news)),
         )
         found = Pairs(_places(olds)[found.old], _places(news)[found.new])
         found = found.take(only_if(*self.rows(found))) if only_if else found
@@ -74,7 +77,7 @@ class Matcher:
         if len(taken.new) == len(found.new):
             return taken
         # Two rows found versions of one owner, so the one that lost tries again.
-        return all_of(taken, self.pair(*fields, old=old, new=new, only_if=only_if, **as_if))
+        return all_of(taken, self.pair(*fields, old=old, new=new, only_if=only_if))
 
     def rows(self, pairs: Pairs) -> tuple[Table, Table]:
         return self.old.take(pairs.old), self.new.take(pairs.new)
@@ -132,6 +135,11 @@ def label_keys(trays: Iterable[str | None]) -> Array:
 def repeats(rows: Table) -> Array:
     """Marks each row that equals an earlier one."""
     return ~is_first_of_its_kind(fingerprints(rows))
+
+
+def is_among(rows: Table, others: Table, *names: str) -> Array:
+    """Marks the rows that equal any of the others in these columns."""
+    return np.isin(fingerprints(rows.only(*names)), fingerprints(others.only(*names)))
 
 
 def differs(one: Array, other: Array) -> Array:

@@ -17,8 +17,9 @@ from tracker.model.table import Array, Table, is_present, objects, sums
 from tracker.model.terms import Terms
 from tracker.result import Result
 from tracker.sheets.layout import Answers
-from tracker.sheets.merge import Context, Merge
+from tracker.sheets.merge import Merge
 from tracker.sheets.sheet import Sheet
+from tracker.sheets.sources import Sources
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,12 @@ class Plan(NamedTuple):
     summary: ImportSummary
 
 
-def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
+def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Sources, next_lot: int) -> Plan:
     fold, trays = ledger.fold, sheet.trays
     used = np.bincount(trays["lot"], minlength=len(sheet.lots)) > 0
     numbers = _lot_numbers(sheet, ledger)
     is_new = used & (numbers == 0)
-    numbers[is_new] = ledger.next_lot + np.arange(is_new.sum())
+    numbers[is_new] = next_lot + np.arange(is_new.sum())
     new_lots = [Settings(int(numbers[at]), sheet.lots[at], terms) for at in np.flatnonzero(is_new)]
     if not sheet.layout.keep_case:
         _check_case(new_lots, fold.lots.values())
@@ -80,8 +81,8 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Context) -> Plan:
 
     lots = _totals_by_lot(trays, objects([lot_names.get(n) for n in numbers.tolist()]), is_new)
     summary = ImportSummary(
-        source=ledger.known.name,
-        known=bool(ledger.known.writes),
+        source=ledger.this.name,
+        known=bool(ledger.this.writes),
         dry_run=answers.dry_run,
         options=sheet.layout.options,
         columns=sheet.columns,
@@ -113,14 +114,14 @@ def _totals_by_lot(trays: Table, lots: Array, is_new: Array) -> Table:
     )
 
 
-def _lot_numbers(sheet: Sheet, ledger: Context) -> Array:
+def _lot_numbers(sheet: Sheet, ledger: Sources) -> Array:
     """Each lot's number in the ledger, or 0 for one that is new.
 
     A sheet's own lots answer to every name that they have had, so that a rename survives. They also
     answer to the number that a spreadsheet makes of their name, and the reverse.
     """
     fold, events = ledger.fold, ledger.fold.batch_events
-    own = set(np.unique(events["lot"][np.isin(events["write"], ledger.known.all_writes)]).tolist())
+    own = events.only("lot").take(events.has("write", ledger.this.all_writes)).distinct("lot")
     ever = (each.event.settings for each in fold.live_lot_events)
     former = {lot.name: lot.lot for lot in ever if lot.lot in own}
     numbers = {lot.name: lot.lot for lot in fold.lots.values()}
@@ -140,7 +141,7 @@ def _check_case(new: list[Settings], existing: Collection[Settings]) -> None:
 
 
 def _check_limit(fold: Fold, events: Table) -> None:
-    if fold.batch_events["trials"].sum() + events["trials"].sum() > limits.LOT_TRIALS:
+    if fold.batch_events.total("trials") + events.total("trials") > limits.LOT_TRIALS:
         before = fold.batches.only("lot", "batch", "action", "trials")
         both = Table.joined(before, events)
         batches = newest(both, both["action"] != Action.MATCHED)

@@ -1,4 +1,4 @@
-"""Where the headings are unknown: readings to choose from, each tried before it is offered."""
+"""Where the headings are unknown: ways to read the sheet, each tried before it is offered."""
 
 import itertools
 import re
@@ -29,16 +29,16 @@ def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str)
     columns = [column for column in grid.columns if column.heading]
     usable = _usable(given, grid) | ({"sheet": grid.tab.name} if grid.tab.others else {})
     likeliest = itertools.islice(guesses(columns, usable, name), 4)
-    readings = [reading for guess in likeliest for reading in _tried(grid, guess, [])]
+    proposals = [each for guess in likeliest for each in _tried(grid, guess, [])]
     notes = []
-    if any(_are_looks_in_time(grid, each.options) for each in readings):
-        readings = [each for each in readings if "separate" not in each.options]
+    if any(_are_looks_in_time(grid, each.options) for each in proposals):
+        proposals = [each for each in proposals if "separate" not in each.options]
         notes.append(f"If every count is really new seeds, say {option('separate')} instead.")
-    if readings and (treatments := _treatments(grid, readings[0].options)):
-        first = readings[0].options
+    if proposals and (treatments := _treatments(grid, proposals[0].options)):
+        first = proposals[0].options
         lots = first.get("lot") or [c.heading for c in columns if heading_key(c.heading) == "lot"]
         apart = first | {"into": None, "lot": [*lots, *treatments]}
-        readings += itertools.islice(_tried(grid, apart, []), 1)
+        proposals += itertools.islice(_tried(grid, apart, []), 1)
         notes.append(
             f"A lot has several values under {' and '.join(map(quoted, treatments))}. If those are "
             f"treatments, keep them apart by naming each such column as a {option('lot')} too."
@@ -50,7 +50,7 @@ def with_proposal(missing: MissingColumns, grid: Grid, given: Layout, name: str)
     form = {n: v for n, v in usable.items() if n not in ("into", *COUNTS, *SIZES)} | _FORM
     return MissingColumns(
         "\n".join([f"{missing.message} The columns are:{listed(samples, most=40)}", *notes]),
-        *(Choice(meaning, unset | options) for meaning, options in readings[:7]),
+        *(Choice(meaning, unset | options) for meaning, options in proposals[:7]),
         Choice("you will name the columns yourself", unset | form),
     )
 

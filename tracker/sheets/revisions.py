@@ -1,114 +1,150 @@
-"""The batch events that an import stores."""
+"""What a sheet's rows do to batches that the ledger has: move them on, correct them, or nothing."""
 
 import datetime as dt
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from tracker.model import batches as rules
 from tracker.model import parse, trails
-from tracker.model.batches import Look
+from tracker.model.batches import Look, has_too_many_outcomes, is_before_sowing
 from tracker.model.columns import BATCH_COLUMNS, COUNT, Action
-from tracker.model.fold import Fold
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import Array, Groups, Table, is_present, repeated, unfilled
+from tracker.model.table import Array, Table, is_present, unfilled
+from tracker.sheets import events
+from tracker.sheets.drift import drifts
+from tracker.sheets.lookalikes import continuation
 from tracker.sheets.matching import differs
-from tracker.sheets.sheet import Sheet
-
-_COLUMNS = ("lot", "batch", "action", *BATCH_COLUMNS, "row", "looks")
-
-
-def _events(rows: Table, action: Action | Array, **changed: Array) -> Table:
-    actions = np.broadcast_to(np.asarray(action, np.int8), len(rows))
-    return rows.with_columns(action=actions, **changed).only(*_COLUMNS)
+from tracker.sheets.sheet import Sheet, dated
+from tracker.sheets.sources import Sources
 
 
-def added(sheet: Sheet, rows: Table, fold: Fold) -> Table:
-    """New batches, numbered in the sheet's order, each after its earlier looks."""
-    rows = rows.sorted_by("lot")
-    numbers = fold.last_batch_numbers(rows["lot"]) + Groups(rows["lot"]).rank + 1
-    rows = rows.with_columns(batch=numbers)
-    events = _events(rows, Action.COUNTED)
-    if len(looks := sheet.looks_of(rows)):
-        return Table.joined(_looks(looks, rows), events).sorted_by("lot", "batch")
-    return events
+@dataclass(frozen=True)
+class Revision:
+    """Batches that the ledger `held`, each beside what the sheet said of it and says `now`."""
 
-
-def _looks(looks: Table, trays: Table) -> Table:
-    """Earlier looks as the events of their trays, while those were still open."""
-    own = looks.only("row", "day", "successes", "note").columns
-    its_tray, size = trays.take(looks["place"]), len(looks)
-    return _events(
-        its_tray.with_columns(**own, **dict.fromkeys(OUTCOMES, unfilled("i8", size))),
-        Action.COUNTED,
-        date=looks["date"],
-        open=np.broadcast_to(True, size),
-        looks=unfilled("O", size),
-    )
-
-
-class Revision(NamedTuple):
-    """Batches that are `held`, each beside what a sheet said of it and says now."""
-
+    sheet: Sheet
     held: Table
     was: Table
     now: Table
     moves_on: Array  # marks the further looks, as opposed to corrections
     carried: Array  # the seeds that a batch has, and the sheet's total leaves out
+    on: dt.date | None  # dates a further look that has no date
 
-    def merged(self, on: dt.date | None) -> Table:
-        """Each batch with what has changed in the sheet, and all else kept. `on` dates a look."""
-        held, was, now, moves_on, carried = self
-        changed = {name: differs(was[name], now[name]) for name in BATCH_COLUMNS}
-        for name in ("successes", "day"):  # a further look replaces the last, even an amended one
-            changed[name] |= moves_on
-        after = {name: np.where(changed[name], now[name], held[name]) for name in BATCH_COLUMNS}
-        after["successes"] = after["successes"] + carried
-        grown = held["trials"] + now["trials"] - was["trials"]
-        after["trials"] = np.where(moves_on, grown, after["trials"])
-        if on:
-            after["date"][moves_on & ~is_present(now["date"])] = on
-        # Where what was done by hand no longer fits, the sheet is right.
-        count, outcomes = (after["successes"], after["trials"]), sum(after[n] for n in OUTCOMES)
-        is_sound = parse.is_count(*count) & ~rules.has_too_many_outcomes(*count, outcomes)
-        after |= {name: np.where(is_sound, after[name], now[name]) for name in (*COUNT, *OUTCOMES)}
-        is_early = rules.is_before_sowing(after["date"], after["sown_on"])
-        after["sown_on"] = np.where(is_early, now["sown_on"], after["sown_on"])
-        # A trail says that the earlier looks are these, even if one look is all that is left.
-        has_trail = (is_present(was["looks"]) | is_present(now["looks"])) & (carried == 0)
-        trail = np.where(has_trail, trails.of(now), unfilled("O", len(now)))
-        return held.with_columns(**after, row=now["row"], looks=trail)
+    @classmethod
+    def of_own(
+        cls,
+        sheet: Sheet,
+        ledger: Sources,
+        was: Table,
+        now: Table,
+        moves_on: bool,
+        on: dt.date | None,
+    ) -> "Revision":
+        """Of the batches that this sheet gave before."""
+        held, layout = ledger.fold.batches.take(was["held"]), sheet.layout
+        drift = drifts(ledger.fold, held, ledger.this.writes)
+        # A further look adds to a correction by hand, but a corrected row takes its place.
+        carried = np.array([each.seeds_in_all if moves_on else each.seeds_before for each in drift])
+        carried *= layout.partial or (layout.by_the_seed and not layout.cumulative)
+        if not moves_on:  # correcting an earlier look leaves a later one as it is
+            is_earlier = np.array([each.is_overtaken for each in drift])
+            is_earlier &= (now["date"] < held["date"]) | ~is_present(now["date"])
+            is_earlier &= now["successes"] + carried <= held["successes"]
+            was = was.replaced(is_earlier, now.only("successes", "date", "day"))
+        return cls(sheet, held, was, now, np.full(len(now), moves_on), carried, on)
+
+    @classmethod
+    def of_others(cls, sheet: Sheet, held: Table, rows: Table, on: dt.date | None) -> "Revision":
+        """Of batches from elsewhere, which a row changes only in what it gives."""
+        found = continuation(sheet, held, dated(rows, on))
+        batch, row = Look.of(held), Look.of(dated(rows, on))
+        is_earlier_look = row.is_before(batch) & (row.successes < batch.successes)
+        is_later_look = found.can_follow & (held["open"] | (row.days_since(batch) > 0))
+        # Taken to have been blank before too, a blank cell is no change, and erases nothing.
+        was = held.with_columns(looks=unfilled("O", len(held)))
+        for name in BATCH_COLUMNS:
+            is_blank = rows[name] == 0 if name in OUTCOMES else ~is_present(rows[name])
+            was = was.replaced(is_blank, rows.only(name))
+        was = was.replaced(~held["open"], rows.only("open"))  # nor is a finished tray opened again
+        carried = np.where(found.can_follow, found.carried, 0)
+        return cls(sheet, held, was, rows, is_later_look | is_earlier_look, carried, on)
+
+    @cached_property
+    def as_said(self) -> Table:
+        """Each batch with what has changed in the sheet, and all else kept."""
+        held, was, now = self.held, self.was, self.now
+        said = now.with_columns(successes=now["successes"] + self.carried)
+        after = held.with_columns(row=now["row"], looks=self._trails())
+        for name in BATCH_COLUMNS:
+            after = after.replaced(differs(was[name], now[name]), said.only(name))
+        # A further look replaces the last, even one that was amended. Finishing a tray is no look.
+        has_looked = self.moves_on & (trails.of(was) != trails.of(now))
+        after = after.replaced(has_looked, said.only("successes", "day"))
+        grown = Table(trials=held["trials"] + now["trials"] - was["trials"])
+        after = after.replaced(self.moves_on, grown)
+        if self.on:
+            after = after.replaced(self.has_no_date, dated(now, self.on).only("date"))
+        return after
+
+    @property
+    def has_no_date(self) -> Array:
+        """Marks the further looks that the sheet does not date."""
+        marks: Array = self.moves_on & ~is_present(self.now["date"])
+        return marks
+
+    @property
+    def misfits(self) -> Array:
+        """Marks the further looks that are below the ledger's count, or above the number sown."""
+        count = self.as_said["successes"]
+        is_amiss = (count < self.held["successes"]) | (count > self.as_said["trials"])
+        marks: Array = self.moves_on & is_amiss & ~self._is_past_changing
+        return marks
+
+    @cached_property
+    def _is_past_changing(self) -> Array:
+        """A void batch stays void, and one that the bench has looked at since stays as it is."""
+        is_overtaken = self.moves_on & Look.of(self.as_said).is_before(Look.of(self.held))
+        marks: Array = (self.held["action"] == Action.VOIDED) | is_overtaken
+        return marks
+
+    def events(self) -> Table:
+        """New looks, each batch as it is after, and a note wherever the sheet says otherwise."""
+        held, now, after = self.held, self.now, _made_sound(self.as_said, self.now)
+        has_news = _any_differs(after, held) | differs(self.was["looks"], now["looks"])
+        changes = has_news & ~self._is_past_changing
+        actions = np.where(self.moves_on, Action.COUNTED, Action.AMENDED)
+        return Table.joined(
+            events.looked_at(self._new_looks(self.moves_on & changes), after),
+            events.of(after, actions).take(changes),
+            events.matched(held, now).take(~changes | _any_differs(after, now)),
+        )
+
+    def _new_looks(self, among: Array) -> Table:
+        """The looks of these rows that lie between the ledger's newest and the row's own."""
+        looks = self.sheet.looks_of(self.now)
+        tray = looks["place"]
+        looks = looks.with_columns(successes=looks["successes"] + self.carried[tray])
+        look, last = Look.of(looks), Look.of(self.held.take(tray))
+        is_new = look.can_follow(last) & (last.is_before(look) | (look.successes > last.successes))
+        return looks.take(is_new & among[tray])
+
+    def _trails(self) -> Array:
+        """A trail says that the earlier looks are these, even if one look is all that is left."""
+        has_looks = is_present(self.was["looks"]) | is_present(self.now["looks"])
+        no_trail = unfilled("O", len(self.now))
+        return np.where(has_looks & (self.carried == 0), trails.of(self.now), no_trail)
 
 
-def revised(sheet: Sheet, revision: Revision, after: Table) -> Table:
-    """New looks, each batch as it is `after`, and a note wherever the sheet says otherwise."""
-    held, was, now, moves_on, carried = revision
-    # A batch that was voided stays void, and one that the bench has looked at since stays too.
-    stays = (held["action"] == Action.VOIDED) | (moves_on & Look.of(after).is_before(Look.of(held)))
-    stays |= ~_any_differs(after, held) & ~differs(was["looks"], now["looks"])
-    looks = sheet.looks_of(now)
-    looks = looks.with_columns(successes=looks["successes"] + carried[looks["place"]])
-    look, last = Look.of(looks), Look.of(held.take(looks["place"]))
-    is_new = look.can_follow(last) & (last.is_before(look) | (look.successes > last.successes))
-    return Table.joined(
-        _looks(looks.take(is_new & (moves_on & ~stays)[looks["place"]]), after),
-        _events(after, np.where(moves_on, Action.COUNTED, Action.AMENDED)).take(~stays),
-        matched(held, now).take(stays | _any_differs(after, now) | (carried != 0)),
-    )
+def _made_sound(batches: Table, rows: Table) -> Table:
+    """Where what was done by hand no longer fits, the sheet is right."""
+    count, outcomes = (batches["successes"], batches["trials"]), sum(batches[n] for n in OUTCOMES)
+    adds_up = parse.is_count(*count) & ~has_too_many_outcomes(*count, outcomes)
+    batches = batches.replaced(~adds_up, rows.only(*COUNT, *OUTCOMES))
+    is_too_early = is_before_sowing(batches["date"], batches["sown_on"])
+    return batches.replaced(is_too_early, rows.only("sown_on"))
 
 
 def _any_differs(one: Table, other: Table) -> Array:
     unequal: Array = np.any([differs(one[name], other[name]) for name in BATCH_COLUMNS], axis=0)
     return unequal
-
-
-def matched(held: Table, rows: Table) -> Table:
-    """Notes what the sheet says of these batches, so that next time it can be compared."""
-    return _events(rows, Action.MATCHED, lot=held["lot"], batch=held["batch"])
-
-
-def removed(held: Table, is_kept: Array) -> Table:
-    """Voids the batches whose rows have gone, or only notes that for those which are kept."""
-    actions = np.where(is_kept, Action.MATCHED, Action.VOIDED)
-    trail = np.where(is_kept, repeated(trails.GONE, len(held)), unfilled("O", len(held)))
-    return _events(held, actions, row=unfilled("f8", len(held)), looks=trail)

@@ -1,5 +1,6 @@
 """The one pipeline from a grid of cells to trays."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -45,6 +46,16 @@ class Sheet:
         """The earlier looks of these trays, each with its tray's `place` in that table."""
         looks = self.earlier_looks.take(np.isin(self.earlier_looks["of"], trays["of"]))
         return looks.with_columns(place=lookup(trays["of"], looks["of"]))
+
+
+def dated(trays: Table, on: dt.date | None) -> Table:
+    """With that date, if one is given, for the trays that have none."""
+    if on is None:
+        return trays
+    day = np.broadcast_to(np.datetime64(on), len(trays))
+    for name in ("date", "first_date"):
+        trays = trays.replaced(~is_present(trays[name]), Table(**{name: day}))
+    return trays
 
 
 def read_sheet(

@@ -47,12 +47,10 @@ def import_summary(result: ImportSummary) -> Page:
     yield _outcome(result)
     if result.unused_answers:
         yield f"No row needed {' or '.join(flags(dict.fromkeys(result.unused_answers, True)))}."
-    if (
-        result.has_undated_rows
-        and result.unchanged
-        and not result.added + result.moved_on + result.corrected
-    ):
-        yield "If the file was filled in again with equal counts, add --reused and a new --on."
+    is_plainly_the_same_sheet = result.moved_on or result.corrected or result.voided
+    if result.has_undated_rows and result.unchanged and not is_plainly_the_same_sheet:
+        undo = "undo this import, and " if result.added and not result.dry_run else ""
+        yield f"If the file was filled in again with equal counts, {undo}add --reused and a new --on."
 
 
 def _terms(result: ImportSummary) -> Page:

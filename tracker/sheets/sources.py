@@ -1,0 +1,86 @@
+"""The ledger as an import sees it: its batches, and which sheet each came from."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tracker.model import trails
+from tracker.model.columns import COUNT, Action, batch_keys, is_about, places_among
+from tracker.model.fold import Fold, newest
+from tracker.model.table import Array, Table, is_first_of_its_kind
+from tracker.sheets.matching import is_among, label_keys
+from tracker.sheets.memory import KnownSheet
+
+
+@dataclass(frozen=True)
+class Sources:
+    """In the tables that it gives, `held` is the place of a row's batch in `fold.batches`."""
+
+    fold: Fold
+    this: KnownSheet
+    sheets: list[KnownSheet]
+    exported: Table  # the batches whose rows were set aside, as this ledger's own export
+
+    def rows_given(self) -> Table:
+        """This sheet's rows, as it last gave them."""
+        events = self.fold.batch_events
+        rows = newest(events, events.has("write", self.this.writes))
+        has_gone = (rows["action"] == Action.VOIDED) | (rows["looks"] == trails.GONE)
+        rows = rows.take(~has_gone & ~is_about(rows, self.exported))
+        held = places_among(self.fold.batches, rows)
+        batches = self.fold.batches.only("event", "action").take(held)
+        return rows.with_columns(
+            held=held,
+            is_void=batches["action"] == Action.VOIDED,
+            has_changed_since=batches["event"] > rows["event"],
+            differs_from_its_batch=batches["event"] != rows["event"],
+        )
+
+    def is_from_elsewhere_too(self, batches: Table) -> Array:
+        """Marks those that began at the bench or in another sheet, or that another has too."""
+        events = self.fold.batch_events.only("write", "lot", "batch", "action")
+        events = events.take(self.fold.is_live)
+        claims = (events["action"] == Action.MATCHED) | is_first_of_its_kind(batch_keys(events))
+        return is_about(batches, events.take(claims & ~events.has("write", self.this.writes)))
+
+    def counts_elsewhere(self, lots: Array, reused: bool) -> Table:
+        """Every count that other batches of these lots have had, with those that stand first.
+
+        A batch that came from a sheet and was voided by hand is included, so that a copy of that
+        sheet does not bring it back. So are this sheet's from before it was reused: the `retired`.
+        """
+        own = self._events_of(self.this.all_writes if reused else self.this.writes)
+        events = self.fold.batch_events
+        is_wanted = (
+            self.fold.is_live & events.has("lot", lots) & (events["action"] != Action.VOIDED)
+        )
+        is_wanted &= ~is_about(events, own) & ~is_about(events, self.exported)
+        counts = events.only("event", "write", "lot", "batch", "tray", "date", "day", *COUNT)
+        counts = counts.take(is_wanted)
+        held = places_among(self.fold.batches, counts)
+        batches = self.fold.batches.only("event", "write", "action", "open").take(held)
+        is_void = batches["action"] == Action.VOIDED
+        stands = (batches["event"] == counts["event"]) & ~is_void
+        counts = counts.with_columns(
+            held=held,
+            label=label_keys(counts["tray"]),
+            is_past=~stands,
+            is_open=stands & batches["open"],
+            retired=is_about(counts, self._events_of(self.this.all_writes)),
+        )
+        imports = [write for sheet in self.sheets for write in sheet.all_writes]
+        voided_by_hand = counts.has("write", imports) & ~batches.has("write", imports)
+        return counts.take(~is_void | voided_by_hand).sorted_by("is_past")
+
+    def likeliest_sheet(self, rows: Table) -> str | None:
+        """For a new sheet, the known one that has most of its counts: only a name to offer."""
+        if self.this.writes:
+            return None
+        counts = self.counts_elsewhere(rows["lot"], reused=False)
+        by_write = Counter(counts["write"][is_among(counts, rows, "lot", *COUNT)].tolist())
+        shared = {each.name: sum(by_write[w] for w in each.writes) for each in self.sheets[::-1]}
+        return max((name for name in shared if shared[name]), key=shared.__getitem__, default=None)
+
+    def _events_of(self, writes: Collection[int]) -> Table:
+        events = self.fold.batch_events
+        return events.only("lot", "batch").take(events.has("write", writes))

@@ -1,0 +1,89 @@
+"""The questions that an import asks about rows which the ledger has, or may have."""
+
+from itertools import islice
+
+from tracker.errors import Blank, Choice, InputError, listed, option, plural, quoted
+from tracker.model import trails
+from tracker.model.columns import batch_of
+from tracker.model.table import Row
+from tracker.sheets import questions
+
+_MOST_LISTED = 12
+
+
+def rows_changed(no: questions.RowsChanged) -> InputError:
+    lines = [
+        f"row {new['row']}: {_in_words(new, no.lots)} was {_in_words(old, no.lots)}"
+        for old, new in islice(zip(no.was, no.now, strict=True), _MOST_LISTED)
+    ]
+    gone = islice(no.gone, _MOST_LISTED)
+    lines += [f"gone: {_in_words(row, no.lots)}, batch {row['batch']}" for row in gone]
+    effects = {"amend": len(no.was), "void": len(no.gone) - no.kept, "keep": no.kept}
+    said = " and ".join(f"{effect} {number:,}" for effect, number in effects.items() if number)
+    update = Choice(f"they are corrections ({said})", {"update": True})
+    reused = Choice("the file was filled in again for other trays (keep both)", {"reused": True})
+    total = len(no.was) + len(no.gone)
+    return InputError(
+        f"The sheet {quoted(no.sheet)} has {plural(total, 'row')} changed or missing since it was "
+        f"imported:{listed(lines, total, _MOST_LISTED)}",
+        *([update, reused] if no.has_rows_in_common else [reused, update]),
+        Choice("this is another sheet, which needs a name", {"source": Blank("NAME")}),
+    )
+
+
+def rows_known(no: questions.RowsKnown) -> InputError:
+    lines = [
+        f"row {row['row']}: {_in_words(row, no.lots)} may be batch {held['batch']}, {_count(held)}"
+        for held, row in islice(zip(no.held, no.rows, strict=True), _MOST_LISTED)
+    ]
+    choices = [
+        Choice("they are other trays (add them)", {"new": True}),
+        Choice("they are the same counts (keep the ledger's)", {"skip_known": True}),
+        Choice("they correct those trays, or are later looks at them", {"update_known": True}),
+    ]
+    if sheet := no.likeliest_sheet:
+        choices.append(Choice(f"this is the sheet {quoted(sheet)}, renamed", {"source": sheet}))
+    mixed = f"\nIf only some are, leave those out with {option('skip_rows')}."
+    return InputError(
+        f"The ledger may have {plural(len(no.rows), 'row')} of this sheet already:"
+        + listed(lines, len(no.rows), _MOST_LISTED)
+        + (mixed if len(no.rows) > 1 else ""),
+        *choices,
+    )
+
+
+def look_does_not_fit(no: questions.LookDoesNotFit) -> InputError:
+    falls = no.row["successes"] < no.held["successes"]
+    return InputError(
+        f"Row {no.row['row']} makes it {_in_words(no.row, no.lots)}, but batch {no.held['batch']} "
+        f"stands at {_count(no.held)}, and a count cannot "
+        f"{'fall' if falls else 'pass the number sown'}. If the sheet is wrong, correct it.",
+        Choice("the sheet is right", {"update": True}),
+    )
+
+
+def same_rows_again(no: questions.SameRowsAgain) -> InputError:
+    return InputError(
+        f"These are the very rows that {quoted(no.sheet)} gave last time, so {option('reused')} "
+        "would count them twice. Leave it out or, if they are undated and really other trays, "
+        f"give their date with {option('on')}."
+    )
+
+
+def _in_words(row: Row, lots: questions.Names) -> str:
+    return f"{quoted(lots[row['lot']])} {_count(row)}"
+
+
+def _count(row: Row) -> str:
+    batch = batch_of({"batch": 0} | row)  # a row that is not yet a batch has no number
+    details = [
+        batch.date,
+        batch.tray and f"tray {quoted(batch.tray)}",
+        batch.open and "open",
+        row["looks"] and f"looks {trails.totals(row['looks'])}",
+        str(batch.rest),
+        batch.sown_on and f"sown {batch.sown_on}",
+        batch.note and quoted(batch.note),
+    ]
+    said = ", ".join(map(str, filter(None, details)))
+    return f"{batch.count} ({said})" if said else str(batch.count)
