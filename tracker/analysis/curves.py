@@ -34,10 +34,10 @@ def stops(routes: Sequence[Route], most: int) -> Array:
     return np.union1d(ends[spaced(len(ends), most)], turns)
 
 
-def counts_at(route: Route, trials: Array) -> Table:
-    """What the route has counted by each number of trials. A step counts once it is complete."""
-    step = np.searchsorted(route.seen, trials, "right") - 1
-    return Table(successes=np.cumsum(route.steps["successes"])[step], trials=route.seen[step])
+def steps_at(route: Route, trials: Array) -> Table:
+    """The last step that is complete by each number of trials, with the counts up to it."""
+    so_far = {"successes": np.cumsum(route.steps["successes"]), "trials": route.seen}
+    return route.steps.with_columns(**so_far).take(np.searchsorted(route.seen, trials, "right") - 1)
 
 
 def densities(alpha: Array, beta: Array, points: int) -> tuple[Array, Array]:

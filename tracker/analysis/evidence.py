@@ -15,7 +15,6 @@ from tracker.analysis.replicates import out_of_tolerance
 from tracker.analysis.scope import Scope
 from tracker.model.beta import Beta
 from tracker.model.fold import Fold
-from tracker.model.outcomes import under_terms
 from tracker.model.priors import Prior
 from tracker.model.table import Array, Table, lookup, unfilled
 from tracker.model.terms import Terms
@@ -29,6 +28,23 @@ def of_lots(batches: Table, numbers: Sequence[int]) -> Table:
     if len(numbers) == 1:
         return batches.with_columns(lot=unfilled("i8", len(batches)))
     return batches.with_columns(lot=lookup(np.array(numbers), batches["lot"]))
+
+
+def under_terms(batches: Table, terms: Sequence[Terms]) -> Table:
+    """The batches as their lots' terms count them. A batch's `lot` is a place in `terms`.
+
+    `sown` keeps the trials from before any were excluded. A batch that has none left says nothing,
+    and is left out.
+    """
+    counted = batches.with_columns(sown=batches["trials"])
+    ways = {(each.credit, each.exclude): each for each in terms if each.credit or each.exclude}
+    for way, example in ways.items():
+        lots = [place for place, each in enumerate(terms) if (each.credit, each.exclude) == way]
+        successes, trials = example.as_counted(batches)
+        counted = counted.replaced(
+            batches.has("lot", lots), Table(successes=successes, trials=trials)
+        )
+    return counted.take(counted["trials"] > 0)
 
 
 class NewestTest(NamedTuple):

@@ -30,6 +30,7 @@ def open_trays(evidence: Evidence) -> Table:
 
 
 def history(evidence: Evidence) -> History:
+    disagree = evidence.batches_disagree  # first, while its work has the memory to itself
     shown = ("batch", "date", "tray", "note", "amended", "successes", "trials")
     start = Table(**{name: unfilled(evidence.batches[name].dtype.str, 1) for name in shown})
     steps = Table.joined(start, evidence.batches)
@@ -39,4 +40,4 @@ def history(evidence: Evidence) -> History:
         batch=np.ma.masked_array(steps["batch"], steps["trials"] == 0),
         **summaries(*shapes, evidence.scope.level),
     )
-    return History(evidence.name, steps, evidence.batches_disagree, open_trays(evidence), evidence)
+    return History(evidence.name, steps, disagree, open_trays(evidence), evidence)

@@ -11,13 +11,12 @@ import numpy as np
 
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.record import Record
-from tracker.analysis.evidence import COUNT_COLUMNS, of_lots
+from tracker.analysis.evidence import COUNT_COLUMNS, of_lots, under_terms
 from tracker.analysis.scope import Scope
 from tracker.analysis.verdicts import Judge, Targets, is_plainly_poor
 from tracker.model.beta import updated
 from tracker.model.events import Settings
 from tracker.model.fold import Fold
-from tracker.model.outcomes import under_terms
 from tracker.model.table import Index, Table, is_present, objects, sums
 from tracker.model.terms import TermOptions, Terms
 from tracker.result import Result

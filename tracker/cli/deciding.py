@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 )
 @one_lot
 @options.rival_option
-@option("--skeptic", "RATE", "The rate that a skeptic expects. Default: the target's rate.")
+@option("--skeptic RATE", "The rate that a skeptic expects. Default: the target's rate.")
 @options.confidence_option
 @printed_or_drawn
 def sensitivity(skeptic: str | None, confidence: str, **view: Any) -> "Result":
@@ -46,14 +46,8 @@ def sensitivity(skeptic: str | None, confidence: str, **view: Any) -> "Result":
 @one_lot
 @options.rival_option
 @options.confidence_option
-@option(
-    "--more",
-    "N",
-    "Give the chance that N more seeds would settle it. Repeatable.",
-    type=int,
-    multiple=True,
-)
-@option("--costs", "400,100", "The cost of accepting wrongly, and of rejecting wrongly.")
+@option("--more N...", "Give the chance that N more seeds would settle it. Repeatable.")
+@option("--costs 400,100", "The cost of accepting wrongly, and of rejecting wrongly.")
 @printed_or_drawn
 def decide(confidence: str, more: tuple[int, ...], costs: str | None, **view: Any) -> "Result":
     """Say whether a lot meets its target.
@@ -68,9 +62,9 @@ def decide(confidence: str, more: tuple[int, ...], costs: str | None, **view: An
 
 @command("predict lot-meridian --next 300", "predict lot-meridian --want 50")
 @one_lot
-@option("--next", "N", "Forecast how many of N new seeds will germinate.", type=int)
-@option("--want", "K", "Find the fewest seeds to sow for K plants.", type=int)
-@option("--confidence", "RATE", "With --want, how sure to be of getting them. Default: 0.95.")
+@option("--next N", "Forecast how many of N new seeds will germinate.")
+@option("--want K", "Find the fewest seeds to sow for K plants.")
+@option("--confidence RATE", "With --want, how sure to be of getting them. Default: 0.95.")
 @printed_or_drawn
 def predict(next: int | None, want: int | None, confidence: str | None, **view: Any) -> "Result":
     """Find how many seeds to sow, or forecast a new tray."""
@@ -92,10 +86,8 @@ def predict(next: int | None, want: int | None, confidence: str | None, **view: 
     "compare --counts 26/40 --counts 260/400",
 )
 @lot_argument("lots", nargs=-1)
-@option(
-    "--counts", "14/20,12/20", "Counts in place of a lot. They come after any LOT.", multiple=True
-)
-@option("--against", "LOT", "Compare each lot with this one, and not with every other.")
+@option("--counts 14/20,12/20...", "Counts in place of a lot. They come after any LOT.")
+@option("--against LOT", "Compare each lot with this one, and not with every other.")
 @view_options
 @printed_or_drawn
 def compare(
@@ -114,7 +106,7 @@ def compare(
 
 @command("due", "due 'Groundnut/*' --by 2030-12-31 --format csv")
 @patterns_argument
-@option("--by", "DATE", "List what is due by this day. Default: a year from today.")
+@option("--by DATE", "List what is due by this day. Default: a year from today.")
 @view_options
 @options.confidence_option
 @printed_or_drawn
@@ -140,11 +132,11 @@ def trend(lot: str, confidence: str, **view: Any) -> "Result":
 
 @command("tolerance rye --label 92%", "tolerance --counts 82/100,90/100,93/100,96/100")
 @lot_or_counts
-@option("--label", "RATE", "Also check the result against the rate claimed on a label.")
-@option("--credit", "OUTCOME", "Count this outcome as a success. Repeatable.", multiple=True)
-@option("--exclude", "OUTCOME", "Leave this outcome out of the total. Repeatable.", multiple=True)
-@option("--unit", "NAME", "What is counted, if it is not seeds, as in valves.")
-@option("--storage", "KIND", "How the seed is kept. It makes no difference to a tolerance.")
+@option("--label RATE", "Also check the result against the rate claimed on a label.")
+@option("--credit OUTCOME...", "Count this outcome as a success. Repeatable.")
+@option("--exclude OUTCOME...", "Leave this outcome out of the total. Repeatable.")
+@option("--unit NAME", "What is counted, if it is not seeds, as in valves.")
+@option("--storage KIND", "How the seed is kept. It makes no difference to a tolerance.")
 @window_options
 @options.printed_in_a_format
 def tolerance(label: str | None, **view: Any) -> "Result":
@@ -161,8 +153,7 @@ def tolerance(label: str | None, **view: Any) -> "Result":
 @command("speed 'fir/*' --plot curves.pdf", "speed chilled control --per tray --format csv")
 @patterns_argument
 @option(
-    "--per",
-    "lot|tray|day",
+    "--per lot|tray|day",
     "Give a row for each lot, tray, or day of the curves. Default: lot.",
     default="lot",
 )
@@ -183,8 +174,8 @@ def speed(patterns: tuple[str, ...], **view: Any) -> "Result":
 @one_lot
 @options.rival_option
 @options.confidence_option
-@option("-o --output", "FILE.html", "Where to write the page.", required=True)
-@option("--plot", "FILE", "Also save the history's picture: .png, .svg, .pdf or .html.")
+@option("-o --output FILE.html", "Where to write the page.", required=True)
+@option("--plot FILE", "Also save the history's picture: .png, .svg, .pdf or .html.")
 @options.db_option
 def report(
     output: str,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli import options
-from tracker.cli.options import command, db_option, flag, ledger, lot_argument, option
+from tracker.cli.options import command, db_option, ledger, lot_argument, option
 from tracker.cli.output import emit, print_result, progress_line, warn
 from tracker.cli.questions import choose, wants_preview
 from tracker.errors import Choice, InputError
@@ -21,78 +21,63 @@ if TYPE_CHECKING:
     name="import",
 )
 @click.argument("file", type=click.Path(allow_dash=True, readable=False))
-@flag("--dry-run", "Show what would be stored, and store nothing.")
+@option("--dry-run", "Show what would be stored, and store nothing.")
+@option("--lot COL...", "The column that names the lot. Repeat it for names such as O75/bean.")
+@option("--into LOT", "Put every row in this lot, if no column names one.")
 @option(
-    "--lot",
-    "COL",
-    "The column that names the lot. Repeat it for names such as O75/bean.",
-    multiple=True,
-)
-@option("--into", "LOT", "Put every row in this lot, if no column names one.")
-@option(
-    "--germinated",
-    "COLS",
+    "--germinated COLS...",
     "The column of seeds that germinated, or a run of columns such as D7..D42. Repeatable.",
-    multiple=True,
 )
-@option("--percent", "COLS", "In place of --germinated: 94 means 94%.", multiple=True)
-@option("--fraction", "COLS", "In place of --germinated: 0.94 means 94%.", multiple=True)
-@option("--successes", "COLS", "Another name for --germinated.", multiple=True)
-@option("--sown", "COL_OR_NUMBER", "The number sown, or its column. Give 1 if each row is a seed.")
-@option("--trials", "COL_OR_NUMBER", "Another name for --sown.")
+@option("--percent COLS...", "In place of --germinated: 94 means 94%.")
+@option("--fraction COLS...", "In place of --germinated: 0.94 means 94%.")
+@option("--successes COLS...", "Another name for --germinated.")
+@option("--sown COL_OR_NUMBER", "The number sown, or its column. Give 1 if each row is a seed.")
+@option("--trials COL_OR_NUMBER", "Another name for --sown.")
 @option(
-    "--remaining",
-    "COLS",
+    "--remaining COLS...",
     "In place of --sown: the columns of seeds that did not germinate. Repeatable.",
-    multiple=True,
 )
-@option("--weight", "COL", "With a row for each seed: how many seeds the row stands for.")
+@option("--weight COL", "With a row for each seed: how many seeds the row stands for.")
 @option(
-    "--rest",
-    "OUTCOME[=COL]",
+    "--rest OUTCOME[=COL]...",
     "A column of abnormal, hard, dormant, dead or empty seeds, as in hard or hard=duras. "
     "Repeatable.",
-    multiple=True,
 )
-@option("--tray", "COL", "The column that tells trays apart. Repeatable.", multiple=True)
-@option("--date", "COL", "The column of dates counted.")
-@option("--day", "COL", "The column of days since sowing.")
-@option("--sown-on", "DATE_OR_COL", "The date of sowing, or its column.")
-@option("--note", "COL", "The column of notes to keep.")
-@option("--ignore", "COL", "Do not read this column, whatever its heading.", multiple=True)
-@flag("--cumulative", "A tray's counts are running totals.")
-@flag("--partial", "A tray's counts are only the newly germinated.")
-@flag("--separate", "Every count is new seeds, though it may look like a recount or a sum.")
-@flag("--finished", "Trays whose last column is blank are finished.")
-@flag(
+@option("--tray COL...", "The column that tells trays apart. Repeatable.")
+@option("--date COL", "The column of dates counted.")
+@option("--day COL", "The column of days since sowing.")
+@option("--sown-on DATE_OR_COL", "The date of sowing, or its column.")
+@option("--note COL", "The column of notes to keep.")
+@option("--ignore COL...", "Do not read this column, whatever its heading.")
+@option("--cumulative", "A tray's counts are running totals.")
+@option("--partial", "A tray's counts are only the newly germinated.")
+@option("--separate", "Every count is new seeds, though it may look like a recount or a sum.")
+@option("--finished", "Trays whose last column is blank are finished.")
+@option(
     "--open",
     "Trays whose last column is blank are still growing. With a row for each look, all are.",
 )
-@option("--final-day", "N", "Leave open the trays not yet counted on day N or later.", type=int)
-@option("--gap", "DAYS", "After a pause this long, a tray's label means a new sowing.", type=int)
-@flag("--skip-blank", "Pass over rows with no count or no number sown.")
-@option("--skip-rows", "3,17", "Leave out these rows.", multiple=True)
-@option("--on", "DATE", "The date counted, for the undated rows that this import adds.")
-@option("--date-format", "FORMAT", "How dates are written, as in %d/%m/%Y.")
+@option("--final-day N", "Leave open the trays not yet counted on day N or later.")
+@option("--gap DAYS", "After a pause this long, a tray's label means a new sowing.")
+@option("--skip-blank", "Pass over rows with no count or no number sown.")
+@option("--skip-rows 3,17...", "Leave out these rows.")
+@option("--on DATE", "The date counted, for the undated rows that this import adds.")
+@option("--date-format FORMAT", "How dates are written, as in %d/%m/%Y.")
+@option("--decimal MARK", "The decimal mark, a point or a comma, which settles what 1,260 means.")
+@option("--encoding NAME", "The text's encoding, as in cp1250, if names come out wrong.")
+@option("--sheet NAME", "The tab to read in a workbook.")
+@option("--source NAME", "The name that the ledger knows this sheet by. Default: the file's name.")
+@option("--update", "The rows that have changed or gone are corrections.")
+@option("--reused", "The file was filled in again, and every row is another tray.")
+@option("--new", "Rows that look like trays in the ledger are other trays.")
+@option("--skip-known", "Rows that look like trays in the ledger are the same counts.")
 @option(
-    "--decimal", "MARK", "The decimal mark, a point or a comma, which settles what 1,260 means."
-)
-@option("--encoding", "NAME", "The text's encoding, as in cp1250, if names come out wrong.")
-@option("--sheet", "NAME", "The tab to read in a workbook.")
-@option(
-    "--source", "NAME", "The name that the ledger knows this sheet by. Default: the file's name."
-)
-@flag("--update", "The rows that have changed or gone are corrections.")
-@flag("--reused", "The file was filled in again, and every row is another tray.")
-@flag("--new", "Rows that look like trays in the ledger are other trays.")
-@flag("--skip-known", "Rows that look like trays in the ledger are the same counts.")
-@flag(
     "--update-known",
     "Rows that look like trays in the ledger correct them, or are later counts of them.",
 )
 @options.terms_options
 @options.rival_option
-@options.keep_case_flag
+@options.keep_case_option
 @options.printed_in_a_format
 def import_(file: str, **given: Any) -> "Result":
     """Bring in a spreadsheet, once or every week.

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tracker.result import Result
 
 Decorator = Callable[[Any], Any]
+_NUMBERS = ("N", "K", "DAYS")
 PRIOR_HELP = (
     "What you believed before counting. Give a Beta's two shapes (2,2), a name (flat, jeffreys, "
     "mild, optimistic, skeptical), a mean and its weight in seeds (mean=0.8,strength=20), "
@@ -51,12 +52,13 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def option(name: str, metavar: str, help: str, **settings: Any) -> Decorator:
-    return click.option(*name.split(), metavar=metavar, help=help, **settings)
-
-
-def flag(name: str, help: str) -> Decorator:
-    return click.option(name, is_flag=True, help=help)
+def option(usage: str, help: str, **settings: Any) -> Decorator:
+    """As in "--hdi", "--on DATE", or "--tray COL..." for one that can be repeated."""
+    *names, value = usage.removesuffix("...").split()
+    if not names:
+        return click.option(value, is_flag=True, help=help)
+    settings |= {"multiple": usage.endswith("..."), "type": int if value in _NUMBERS else str}
+    return click.option(*names, metavar=value, help=help, **settings)
 
 
 def _remember_db(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
@@ -89,8 +91,7 @@ def lot_argument(name: str = "lot", **settings: Any) -> Decorator:
 
 
 db_option = option(
-    "--db",
-    "PATH_OR_URL",
+    "--db PATH_OR_URL",
     "The ledger to use. Default: TRACKER_DB, or else a file in your data folder.",
     expose_value=False,
     is_eager=True,
@@ -103,70 +104,60 @@ format_option = click.option(
     help="Default: table.",
 )
 terms_options = together(
-    option("--prior", "PRIOR", PRIOR_HELP),
-    option("--above", "RATE", "The target: a good lot's rate is above this (0.8 or 80%)."),
-    option("--below", "RATE", "The target: a good lot's rate is below this."),
+    option("--prior PRIOR", PRIOR_HELP),
+    option("--above RATE", "The target: a good lot's rate is above this (0.8 or 80%)."),
+    option("--below RATE", "The target: a good lot's rate is below this."),
     option(
-        "--storage",
-        "KIND",
+        "--storage KIND",
         "How the seed is kept, which says how fast it may age: room, cool, frozen or unknown. "
         "Give none for what does not age.",
     ),
-    option("--unit", "NAME", "What is counted, if it is not seeds, as in valves."),
+    option("--unit NAME", "What is counted, if it is not seeds, as in valves."),
     option(
-        "--credit",
-        "OUTCOME",
+        "--credit OUTCOME...",
         "Count seeds with this outcome, such as hard, as germinated. Repeatable; none clears it.",
-        multiple=True,
     ),
     option(
-        "--exclude",
-        "OUTCOME",
+        "--exclude OUTCOME...",
         "Leave seeds with this outcome, such as empty, out of the number sown. "
         "Repeatable; none clears it.",
-        multiple=True,
     ),
 )
 rival_option = option(
-    "--rival rivals",
-    "PRIOR",
+    "--rival rivals PRIOR...",
     "A prior that someone else might hold, to see whether the verdict would change. Repeatable. "
     "The default is standard: flat, mild, optimistic and skeptical, or with --below, "
     "flat, jeffreys and mild.",
-    multiple=True,
 )
 as_of_option = option(
-    "--as-of", "EVENT_OR_TIME", "Read the ledger as it stood at this event number, date or time."
+    "--as-of EVENT_OR_TIME", "Read the ledger as it stood at this event number, date or time."
 )
 confidence_option = option(
-    "--confidence", "RATE", "How probable a verdict must be. Default: 0.95.", default="0.95"
+    "--confidence RATE", "How probable a verdict must be. Default: 0.95.", default="0.95"
 )
-keep_case_flag = flag("--keep-case", "Keep apart names that differ only in letter case.")
-why_option = option("--why", "TEXT", "The reason, kept with the correction.")
+keep_case_option = option("--keep-case", "Keep apart names that differ only in letter case.")
+why_option = option("--why TEXT", "The reason, kept with the correction.")
 printed = together(db_option, _printing)
 printed_in_a_format = together(format_option, printed)
 printed_or_drawn = together(
-    option("--plot", "FILE", "Also draw a picture: .png, .svg, .pdf or .html."), printed_in_a_format
+    option("--plot FILE", "Also draw a picture: .png, .svg, .pdf or .html."), printed_in_a_format
 )
 rest_option = option(
-    "--rest",
-    "OUTCOME=N,...",
+    "--rest OUTCOME=N,......",
     "What became of the other seeds: abnormal, hard, dormant, dead or empty.",
-    multiple=True,
 )
 by_option = option(
-    "--by",
-    "number|tray",
+    "--by number|tray",
     "Whether BATCH is a batch's number or a tray's label, if it could be either.",
 )
 entry_options = together(
-    option("--tray", "NAME", "The tray's label, so that the same seeds can be counted again."),
-    flag("--open", "More may yet come up, so keep this tray out of the answers for now."),
-    flag("--again", "These are new seeds, though they may look like a tray counted before."),
-    flag("--amend", "This corrects the tray's last count."),
-    flag("--partial", "The count is only the seeds that came up since the last look, like +8."),
-    option("--on", "DATE", "The date counted, as in 2026-03-06. Default: today."),
-    option("--sown-on", "DATE", "The date of sowing, from which speed is measured."),
+    option("--tray NAME", "The tray's label, so that the same seeds can be counted again."),
+    option("--open", "More may yet come up, so keep this tray out of the answers for now."),
+    option("--again", "These are new seeds, though they may look like a tray counted before."),
+    option("--amend", "This corrects the tray's last count."),
+    option("--partial", "The count is only the seeds that came up since the last look, like +8."),
+    option("--on DATE", "The date counted, as in 2026-03-06. Default: today."),
+    option("--sown-on DATE", "The date of sowing, from which speed is measured."),
     rest_option,
-    option("--note", "TEXT", "A note to keep with the count."),
+    option("--note TEXT", "A note to keep with the count."),
 )

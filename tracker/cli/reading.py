@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from tracker.cli import options
-from tracker.cli.options import command, flag, ledger, lot_argument, option, printed_or_drawn
+from tracker.cli.options import command, ledger, lot_argument, option, printed_or_drawn
 from tracker.cli.viewing import (
     lot_asked_about,
     lot_or_prior,
@@ -29,7 +29,7 @@ def history(**view: Any) -> "Result":
 
 @command("show lot-meridian --hdi", "show --prior mean=0.8,strength=20 --plot prior.png")
 @one_lot
-@flag("--hdi", "Give the narrowest (highest-density) intervals, not equal-tailed ones.")
+@option("--hdi", "Give the narrowest (highest-density) intervals, not equal-tailed ones.")
 @printed_or_drawn
 def show(hdi: bool, **view: Any) -> "Result":
     """Show the prior beside the posterior, or a prior alone."""
@@ -64,19 +64,15 @@ def events(lot: str | None, as_of: str | None) -> "Result":
 )
 @one_lot
 @option(
-    "--order",
-    "ORDER",
+    "--order ORDER...",
     "logged, reversed, date, adversarial (failures first), flattering (successes first), "
     "shuffle, or batch numbers such as 2,1,3. Repeatable.",
-    multiple=True,
 )
 @option(
-    "--group",
-    "GROUP",
+    "--group GROUP...",
     "What one step takes: batches, seeds, pooled (all at once), or a number of seeds. Repeatable.",
-    multiple=True,
 )
-@option("--seed", "N", "Makes a shuffle repeatable.", type=int)
+@option("--seed N", "Makes a shuffle repeatable.")
 @printed_or_drawn
 def replay(
     order: tuple[str, ...], group: tuple[str, ...], seed: int | None, **view: Any

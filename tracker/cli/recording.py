@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli import options
-from tracker.cli.options import command, flag, ledger, lot_argument, option, why_option
+from tracker.cli.options import command, ledger, lot_argument, option, why_option
 
 if TYPE_CHECKING:
     from tracker.result import Result
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 @click.argument("lot")
 @options.terms_options
 @options.rival_option
-@option("--note", "TEXT", "What the lot is.")
-@options.keep_case_flag
+@option("--note TEXT", "What the lot is.")
+@options.keep_case_option
 @options.printed
 def new(lot: str, **given: Any) -> "Result":
     """Open a lot, with its prior and target.
@@ -40,8 +40,8 @@ def new(lot: str, **given: Any) -> "Result":
 @lot_argument()
 @click.argument("counts", nargs=-1)
 @options.entry_options
-@option("--id", "KEY", "Makes a script safe to retry: a repeat with this key stores nothing.")
-@option("--prior", "PRIOR", "The prior, if this count opens the lot. See new --help.")
+@option("--id KEY", "Makes a script safe to retry: a repeat with this key stores nothing.")
+@option("--prior PRIOR", "The prior, if this count opens the lot. See new --help.")
 @options.printed
 def log(
     lot: str, counts: tuple[str, ...], id: str | None, prior: str | None, **entry: Any
@@ -68,11 +68,11 @@ def log(
 @lot_argument()
 @click.argument("batch")
 @click.argument("count", required=False)
-@option("--on", "DATE", "The date counted.")
-@option("--sown-on", "DATE", "The date of sowing.")
+@option("--on DATE", "The date counted.")
+@option("--sown-on DATE", "The date of sowing.")
 @options.rest_option
-@option("--note", "TEXT", "A new note; '' removes it.")
-@option("--tray", "NAME", "A new label for the tray.")
+@option("--note TEXT", "A new note; '' removes it.")
+@option("--tray NAME", "A new label for the tray.")
 @options.by_option
 @why_option
 @options.printed
@@ -101,11 +101,11 @@ def void(lot: str, batch: str, **given: Any) -> "Result":
 @command("set lot-meridian --above 60% --name meridian-2026", name="set")
 @lot_argument()
 @options.terms_options
-@flag("--no-target", "Remove the target.")
+@option("--no-target", "Remove the target.")
 @options.rival_option
-@option("--name", "NEW", "A new name.")
-@option("--note", "TEXT", "A new note; '' removes it.")
-@options.keep_case_flag
+@option("--name NEW", "A new name.")
+@option("--note TEXT", "A new note; '' removes it.")
+@options.keep_case_option
 @why_option
 @options.printed
 def set_(lot: str, **given: Any) -> "Result":

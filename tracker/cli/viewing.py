@@ -3,40 +3,33 @@
 from typing import TYPE_CHECKING, Any
 
 from tracker.cli import options
-from tracker.cli.options import flag, ledger, lot_argument, option, together
+from tracker.cli.options import ledger, lot_argument, option, together
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.lot import Lot
 
-level_option = option("--level", "RATE", "The probability that an interval covers. Default: 0.95.")
+level_option = option("--level RATE", "The probability that an interval covers. Default: 0.95.")
 batch_options = together(
-    option("--since", "DATE", "Use only batches counted on or after this date."),
-    option("--last", "N", "Use only the last N batches, by date counted.", type=int),
+    option("--since DATE", "Use only batches counted on or after this date."),
+    option("--last N", "Use only the last N batches, by date counted."),
 )
 window_options = together(
     batch_options,
     option(
-        "--on",
-        "DATE",
-        "Answer for this day, past or future, from the tests up to it. Default: today.",
+        "--on DATE", "Answer for this day, past or future, from the tests up to it. Default: today."
     ),
     options.as_of_option,
 )
 view_options = together(
     options.terms_options,
     level_option,
-    flag("--pooled", "Take every batch as one rate, however old or unlike."),
+    option("--pooled", "Take every batch as one rate, however old or unlike."),
     window_options,
 )
 lot_or_counts = together(
     lot_argument(required=False),
-    option(
-        "--counts",
-        "14/20,12/20",
-        "Use these counts in place of a LOT in the ledger.",
-        multiple=True,
-    ),
+    option("--counts 14/20,12/20...", "Use these counts in place of a LOT in the ledger."),
 )
 one_lot = together(lot_or_counts, view_options)
 patterns_argument = lot_argument("patterns", nargs=-1, metavar="[PATTERN]...")

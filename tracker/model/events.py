@@ -16,43 +16,43 @@ class Settings(NamedTuple):
     note: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class LotOpened:
+@dataclass(frozen=True)
+class LotEvent:
     settings: Settings
 
 
-@dataclass(frozen=True, slots=True)
-class LotChanged:
-    settings: Settings
+class LotOpened(LotEvent):
+    """Every lot begins with one of these."""
 
 
-@dataclass(frozen=True, slots=True)
-class WriteUndone:
+class LotChanged(LotEvent):
+    """Its name, its terms or its note."""
+
+
+@dataclass(frozen=True)
+class WriteUndone(LotEvent):
     """The events of `write` no longer count. Each lot that it touched gets one of these."""
 
-    settings: Settings
     write: int
 
 
-@dataclass(frozen=True, slots=True)
-class BatchCounted:
+@dataclass(frozen=True)
+class BatchEvent:
+    batch: Batch
+
+
+class BatchCounted(BatchEvent):
     """A new batch, or a further look at one."""
 
-    batch: Batch
+
+class BatchAmended(BatchEvent):
+    """Its newest look is replaced."""
 
 
-@dataclass(frozen=True, slots=True)
-class BatchAmended:
-    batch: Batch
+class BatchVoided(BatchEvent):
+    """It no longer counts."""
 
 
-@dataclass(frozen=True, slots=True)
-class BatchVoided:
-    batch: Batch
-
-
-LotEvent = LotOpened | LotChanged | WriteUndone
-BatchEvent = BatchCounted | BatchAmended | BatchVoided
 Event = LotEvent | BatchEvent
 SomeEvent = TypeVar("SomeEvent", bound=Event, covariant=True)
 

@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from operator import mul
-from typing import Any, NamedTuple, Protocol
-
-import numpy as np
+from typing import NamedTuple
 
 from tracker.errors import InputError, quoted
 from tracker.model import parse
-from tracker.model.table import Table
 
 
 class Outcomes(NamedTuple):
@@ -25,18 +21,6 @@ class Outcomes(NamedTuple):
 
 OUTCOMES, NO_OUTCOMES = Outcomes._fields, Outcomes()
 OutcomesLike = str | Mapping[str, int] | Sequence[str]
-
-
-class Weights(NamedTuple):
-    """For each outcome in turn, whether a lot's terms credit it, and whether they exclude it."""
-
-    credited: Any
-    excluded: Any
-
-
-class HasWeights(Protocol):
-    @property
-    def weights(self) -> Weights: ...
 
 
 def outcome(typed: object) -> str:
@@ -67,30 +51,3 @@ def counted(typed: OutcomesLike) -> Outcomes:
 def _parts(typed: str | Iterable[str]) -> list[str]:
     joined = typed if isinstance(typed, str) else ",".join(map(str, typed))
     return [part.strip() for part in joined.lower().split(",") if part.strip()]
-
-
-def as_counted(
-    successes: Any, trials: Any, rest: Sequence[Any], weights: Weights
-) -> tuple[Any, Any]:
-    """One count, or columns of counts, with some outcomes credited and some excluded."""
-    credited, excluded = map(mul, rest, weights.credited), map(mul, rest, weights.excluded)
-    return successes + sum(credited), trials - sum(excluded)
-
-
-def under_terms(batches: Table, terms: Sequence[HasWeights]) -> Table:
-    """The batches as their lots' terms count them. A batch's `lot` is a place in `terms`.
-
-    `sown` keeps the trials from before any were excluded. A batch that has none left says nothing,
-    and is left out.
-    """
-    batches = batches.with_columns(sown=batches["trials"])
-    weights = [each.weights for each in terms]
-    if not any(any(each.credited) or any(each.excluded) for each in set(weights)):
-        return batches
-    by_batch = Weights(
-        credited=np.array([each.credited for each in weights])[batches["lot"]].T,
-        excluded=np.array([each.excluded for each in weights])[batches["lot"]].T,
-    )
-    rest = [batches[name] for name in OUTCOMES]
-    successes, trials = as_counted(batches["successes"], batches["trials"], rest, by_batch)
-    return batches.with_columns(successes=successes, trials=trials).take(trials > 0)

@@ -9,11 +9,21 @@ from tracker.model import names
 from tracker.model.batches import Batch, check_lot_trials
 from tracker.model.beta import Beta
 from tracker.model.columns import events_in
-from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, Event, LotEvent, Settings
+from tracker.model.events import (
+    BatchAmended,
+    BatchCounted,
+    BatchEvent,
+    BatchVoided,
+    Event,
+    LotEvent,
+    Settings,
+)
 from tracker.model.fold import Fold
-from tracker.model.outcomes import OUTCOMES, as_counted
+from tracker.model.outcomes import OUTCOMES
 from tracker.model.parse import Count
 from tracker.model.table import Index, is_present
+
+_TOTALS = (*Count._fields, *OUTCOMES)
 
 
 def fold_in(event: BatchEvent, looks: list[Batch]) -> None:
@@ -23,7 +33,7 @@ def fold_in(event: BatchEvent, looks: list[Batch]) -> None:
             looks.append(batch)
         case BatchAmended(batch):
             looks[-1:] = [batch]
-        case _:
+        case BatchVoided():
             looks.clear()
 
 
@@ -41,7 +51,7 @@ class State:
         self.last_number = int(fold.batch_events["batch"].max(initial=0))
         self._fold = fold
         self._looks: dict[int, list[Batch]] = {}
-        self._finished = [fold.finished.total(name) for name in (*Count._fields, *OUTCOMES)]
+        self._finished = {name: fold.finished.total(name) for name in _TOTALS}
         self._sown = fold.finished.total("trials") + fold.open_trays.total("trials")
         self._open_by_size: defaultdict[int, list[int]] = defaultdict(list)
         for number, trials in fold.open_trays.tuples("batch", "trials"):
@@ -55,10 +65,7 @@ class State:
     @property
     def total(self) -> Count:
         """Of the finished batches, as the lot's terms count them."""
-        if self.settings is None:
-            return Count(0, 0)
-        successes, trials, *rest = self._finished
-        return Count(*as_counted(successes, trials, rest, self.lot.terms.weights))
+        return Count(*self.lot.terms.as_counted(self._finished)) if self.settings else Count(0, 0)
 
     @property
     def posterior(self) -> Beta:
@@ -117,8 +124,8 @@ class State:
     def _add_to_totals(self, batch: Batch, times: int) -> None:
         self._sown += times * batch.count.trials
         if not batch.open:
-            pairs = zip(self._finished, (*batch.count, *batch.rest), strict=True)
-            self._finished = [total + times * seeds for total, seeds in pairs]
+            for name, seeds in zip(_TOTALS, (*batch.count, *batch.rest), strict=True):
+                self._finished[name] += times * seeds
 
     def _lists_with(self, batch: Batch) -> Iterator[list[int]]:
         """The lists of batch numbers in which this batch is to be found."""

@@ -60,9 +60,7 @@ class Table:
         return self.columns[key] if isinstance(key, str) else next(iter(self.take([key])))
 
     def __iter__(self) -> Iterator[Row]:
-        for block in self.blocks():
-            for row in block.tuples(*self.columns):
-                yield dict(zip(self.columns, row, strict=True))
+        return (dict(zip(self.columns, row, strict=True)) for row in self.tuples(*self.columns))
 
     def __repr__(self) -> str:
         return f"<Table of {len(self):,} rows: {', '.join(self.columns)}>"
@@ -94,7 +92,8 @@ class Table:
         return int(self[name].sum())
 
     def tuples(self, *names: str) -> Iterator[tuple[Any, ...]]:
-        return zip(*(values(self[name]) for name in names), strict=True)
+        for block in self.only(*names).blocks():
+            yield from zip(*map(values, block.columns.values()), strict=True)
 
     def sorted_by(self, *names: str) -> "Table":
         return self.take(self.order_by(*names))

@@ -88,12 +88,10 @@ class Terms:
         is_good_seed = self.counted == "seeds" and not self.should_be_low
         return self.storage or ("unknown" if is_good_seed else "none")
 
-    @cached_property
-    def weights(self) -> outcomes.Weights:
-        return outcomes.Weights(
-            credited=tuple(name in self.credit for name in outcomes.OUTCOMES),
-            excluded=tuple(name in self.exclude for name in outcomes.OUTCOMES),
-        )
+    def as_counted(self, counts: Any) -> tuple[Any, Any]:
+        """Successes and trials, from the totals or the columns of those and of the outcomes."""
+        successes = counts["successes"] + sum(counts[outcome] for outcome in self.credit)
+        return successes, counts["trials"] - sum(counts[outcome] for outcome in self.exclude)
 
     def changed(self, given: TermOptions) -> "Terms":
         """These terms, with whichever are given in their place."""

@@ -101,12 +101,12 @@ def day(text: str, heading: str = "") -> float | None:
         return None
     if not (found := re.fullmatch(r"[^\d-]*?((?:\d{1,6}|^)[.,]\d+|\d{1,6})\D*", text)):
         raise InputError(f"{quoted(text)} is not a day's number. For dates, use {option('date')}")
-    words = re.findall(r"[^\W\d_]+", f"{text} {heading}".lower())
-    return float(found[1].replace(",", ".")) * (days_in_unit(words) or 1)
+    return float(found[1].replace(",", ".")) * (days_in_unit(f"{text} {heading}") or 1)
 
 
-def days_in_unit(words: list[str]) -> float | None:
-    """The length of the first unit of time among these words."""
+def days_in_unit(text: str) -> float | None:
+    """The length of the first unit of time that it names."""
+    words = re.findall(r"[^\W\d_]+", text.lower())
     units = (days for word in words for unit, days in _UNITS.items() if re.fullmatch(unit, word))
     return next(units, None)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.errors import Choice, InputError, Options, option, quoted
-from tracker.model.table import Array, Groups, Table, is_present, previous, sums
+from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums
 from tracker.sheets import cells, dates
 from tracker.sheets.faults import Doubt
 from tracker.sheets.grid import Column
@@ -49,7 +49,7 @@ def recounts(reader: Reader, rows: Table) -> list[Doubt]:
     if is_labelled.all() and not repeats(rows.only("lot", "label")).any():
         return []
     rows = rows.only("row", "lot", "label", "date", "day", "successes", "trials")
-    rows = rows.with_columns(place=np.searchsorted(reader.grid.rows, rows["row"]))
+    rows = rows.with_columns(place=lookup(reader.grid.rows, rows["row"]))
     clocks = list(_clocks(reader, rows))
     by_the_seed = (rows["trials"] == 1).all()
     if by_the_seed:  # any single trials at all could be running totals
@@ -207,7 +207,7 @@ def typed_twice(reader: Reader, rows: Table, may_be_separate: bool) -> list[Doub
     identity = rows.only("lot", "label", "date", "day")
     if not (again := repeats(identity)).any():
         return []
-    places = np.searchsorted(reader.grid.rows, rows["row"])
+    places = lookup(reader.grid.rows, rows["row"])
     choices = [
         Choice(
             f"{quoted(column.heading)} tells the trays apart",

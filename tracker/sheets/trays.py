@@ -3,7 +3,6 @@
 A look's `of` is the number of its tray.
 """
 
-import re
 from contextlib import suppress
 
 import numpy as np
@@ -30,9 +29,12 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
     """A row for each tray, a column for each look."""
     dates, days = _heading_times(headings, layout)
     order = np.argsort(dates if is_present(dates).all() else days, kind="stable")
-    words = re.findall(r"[^\W\d_]+", headings[0].lower())
     are_one_two_three = (days[order] == np.arange(len(days)) + 1).all()
-    if are_one_two_three and words and not cells.days_in_unit(words):
+    if (
+        are_one_two_three
+        and any(map(str.isalpha, headings[0]))
+        and not cells.days_in_unit(headings[0])
+    ):
         days = unfilled("f8", len(days))  # count1, count2 tell the order of the looks but no more
     tray = np.repeat(np.arange(len(rows)), len(counts))
     looks = rows.take(tray).with_columns(

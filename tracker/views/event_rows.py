@@ -51,7 +51,7 @@ def event_rows(
     if not routine:
         wanted &= ~((fold.batch_events["action"] == Action.COUNTED) & fold.is_live)
     of_batches = _batch_rows(fold, fold.batch_events.take(np.flatnonzero(wanted)[:most]))
-    events = Table.stacked(of_batches, _lot_rows(fold, by_number, most)).sorted_by("event")
+    events = Table.stacked(_lot_rows(fold, by_number, most), of_batches).sorted_by("event")
     about = Table.of([write._asdict() for write in writes], ("recorded", "author", "why", "file"))
     about = about.take(lookup(np.array(list(by_number)), events["write"]))
     undone = events.has("write", fold.undone)

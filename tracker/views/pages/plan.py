@@ -49,8 +49,10 @@ def import_summary(result: ImportSummary) -> Page:
         yield f"No row needed {' or '.join(flags(dict.fromkeys(result.unused_answers, True)))}."
     is_plainly_the_same_sheet = result.moved_on or result.corrected or result.voided
     if result.has_undated_rows and result.unchanged and not is_plainly_the_same_sheet:
-        undo = "undo this import, and " if result.added and not result.dry_run else ""
-        yield f"If the file was filled in again with equal counts, {undo}add --reused and a new --on."
+        fix = "add --reused and a new --on"
+        if result.added and not result.dry_run:
+            fix = f"undo this import, and {fix}"
+        yield f"If the file was filled in again with equal counts, {fix}."
 
 
 def _terms(result: ImportSummary) -> Page:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tracker.analysis.curves import spaced, thinned
+from tracker.analysis.curves import spaced, steps_at, thinned
 from tracker.analysis.replay import Replay, Route
 from tracker.model.beta import Beta
 from tracker.views.blocks import ROUTE_MARKS, Line, Listing, Page, Paths
@@ -81,9 +81,7 @@ def _side_by_side(routes: list[Route], marks: list[str]) -> Listing:
     """Each route's running mean at some of the trials where a step ends."""
     stops = {int(trial) for route in routes for trial in route.seen[spaced(len(route.steps), 5)]}
     stops |= {int(r.seen[pick(r.steps["mean"])]) for r in routes for pick in (np.argmin, np.argmax)}
-    lines = []
-    for stop in sorted(stops):
-        steps = [int(np.searchsorted(route.seen, stop, "right")) - 1 for route in routes]
-        means = [rate(route.steps["mean"][step]) for route, step in zip(routes, steps, strict=True)]
-        lines.append(Line([f"{stop:,}", *means]))
+    at = np.array(sorted(stops))
+    means = [map(rate, steps_at(route, at)["mean"]) for route in routes]
+    lines = [Line([f"{stop:,}", *each]) for stop, *each in zip(at, *means, strict=True)]
     return Listing([">trials seen", *(f">mean {mark}" for mark in marks)], lines)

@@ -9,6 +9,7 @@ from tracker.model.terms import Target, Terms
 from tracker.views.formatting import percent
 from tracker.views.pictures.style import (
     INK,
+    Chart,
     Panel,
     data,
     panel,
@@ -25,6 +26,34 @@ def shared_target(terms: Iterable[Terms]) -> Target | None:
     return None if others else first
 
 
+def in_rows(rows: Sequence[Row], columns: int = 38) -> tuple[list[Row], int]:
+    """Each row with its `label` wrapped and its place in pixels, and the height of them all.
+
+    By default a label fits a phone.
+    """
+    placed, height = [], 6
+    for row in rows:
+        lines = wrapped(row["label"], columns)
+        placed.append({**row, "label": lines, "top": height, "y": height + 18 * len(lines) + 5})
+        height += 18 * len(lines) + 22
+    return placed, height
+
+
+def intervals(
+    placed: list[Row], x: alt.X, colour: Row, behind: Sequence[Chart] = ()
+) -> list[Chart]:
+    """Each row's label, and under it the interval from `low` to `high` with a dot at `mean`."""
+    base = data(placed).encode(y=alt.Y("y:Q", scale=None))
+    names = data(placed).mark_text(x=4, align="left", baseline="top", color=INK)
+    return [
+        base.mark_rule(color="#cccccc"),
+        *behind,
+        base.mark_rule(strokeWidth=4).encode(x=x, x2="high:Q", **colour),
+        base.mark_point(size=130, filled=True, opacity=1).encode(x="mean:Q", **colour),
+        names.encode(y=alt.Y("top:Q", scale=None), text="label:N"),
+    ]
+
+
 def forest(
     rows: Sequence[Row],
     colour: Row,
@@ -34,28 +63,16 @@ def forest(
     domain: Sequence[float] | None = None,
     columns: int = 38,
 ) -> Panel:
-    """Each row's `label`, and under it the interval from `low` to `high` with a dot at `mean`.
-
-    A label wraps at `columns`, which by default fits a phone.
-    """
+    """Intervals of rates, against one target or a `mark` of each row's own."""
     ends = (row.get(end) for row in rows for end in ("low", "mean", "high", "mark"))
     domain = domain or rate_domain(*(end for end in ends if end is not None), target=target)
-    placed, height = [], 6
-    for row in rows:
-        lines = wrapped(row["label"], columns)
-        placed.append({**row, "label": lines, "top": height, "y": height + 18 * len(lines) + 5})
-        height += 18 * len(lines) + 22
-    base = data(placed).encode(y=alt.Y("y:Q", scale=None), **colour)
-    x = rate_axis(alt.X, "low", "Rate", domain)
-    names = data(placed).mark_text(x=4, align="left", baseline="top", color=INK)
-    layers = [
-        data(placed).mark_rule(color="#cccccc").encode(y=alt.Y("y:Q", scale=None)),
-        *target_rule(target, domain, upright=True),
-        base.mark_rule(strokeWidth=4).encode(x=x, x2="high:Q"),
-        base.mark_point(size=130, filled=True, opacity=1).encode(x="mean:Q"),
-        names.encode(y=alt.Y("top:Q", scale=None), text="label:N"),
-    ]
-    if marked := [row for row in placed if row.get("mark")]:  # a target of each row's own
+    x, target_line = (
+        rate_axis(alt.X, "low", "Rate", domain),
+        target_rule(target, domain, upright=True),
+    )
+    placed, height = in_rows(rows, columns)
+    layers = intervals(placed, x, colour, target_line)
+    if marked := [row for row in placed if row.get("mark")]:
         ticks = data(marked).mark_tick(
             color=INK, thickness=2, size=12, opacity=1, orient="vertical"
         )

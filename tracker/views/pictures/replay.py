@@ -3,7 +3,7 @@
 import altair as alt
 import numpy as np
 
-from tracker.analysis.curves import counts_at, spaced, thinned
+from tracker.analysis.curves import spaced, steps_at, thinned
 from tracker.analysis.replay import Replay
 from tracker.model.beta import Beta
 from tracker.model.table import Row
@@ -64,11 +64,11 @@ def _step_by_step(replay: Replay) -> Panel:
     stops = finest.seen[spaced(len(finest.steps), 7)]
     rows: list[dict[str, Beta]] = [{} for _ in stops]
     for name, route in zip(names, replay.routes, strict=True):
-        counts = counts_at(route, stops)
+        counts = steps_at(route, stops)
         has_moved = np.diff(counts["trials"], prepend=-1) > 0
         for row, count, is_new in zip(rows, counts, has_moved, strict=True):
             if is_new:
-                row[name] = evidence.prior.after(count["successes"], count["trials"])
+                row[name] = Beta(count["alpha"], count["beta"])
 
     def label(stop: int, row: dict[str, Beta]) -> str:
         when, (first, *others) = f"after {stop:,}" if stop else "prior", set(row.values())

@@ -1,15 +1,16 @@
 """The picture of `speed`: the germination curves, lot beside lot, and each one's t50."""
 
 import altair as alt
-import numpy as np
 
+from tracker.analysis.curves import spaced
 from tracker.analysis.speed import Speed
 from tracker.errors import InputError, plural
 from tracker.model.table import Row
 from tracker.views.formatting import percent
 from tracker.views.pages import phrases
 from tracker.views.pages.speed import cautions, days
-from tracker.views.pictures.style import INK, Panel, data, labels, panel, series, wrapped
+from tracker.views.pictures.forest import in_rows, intervals
+from tracker.views.pictures.style import Panel, data, labels, panel, series
 
 _MOST_LOTS = 18  # as many as colours and dashes tell apart
 _MOST_DOTS, _MOST_BENDS = 40, 600
@@ -30,7 +31,7 @@ def _curves(result: Speed, lots: list[Row]) -> Panel:
     points = []
     for lot in lots:
         curve = result.curves.take(result.curves["lot"] == lot["lot"])
-        shown = np.linspace(0, len(curve) - 1, min(len(curve), _MOST_BENDS)).round().astype(int)
+        shown = spaced(len(curve), _MOST_BENDS)
         own = {"name": lot["name"], "dotted": len(curve) <= _MOST_DOTS}
         points += [
             own | {"day": row["day"], "share": row["germinated"] / row["sown"]}
@@ -55,24 +56,15 @@ def _curves(result: Speed, lots: list[Row]) -> Panel:
 
 
 def _halves(result: Speed, lots: list[Row]) -> Panel:
-    rows, height = [], 6
+    rows = []
     for lot in lots:
         t50 = "no t50" if lot["t50"] is None else f"{days(lot['t50'])} days"
-        trays = plural(lot["batches"] - lot["left_out"], "tray")
-        label = wrapped(f"{lot['name']}: {t50} ({trays})", 38)
-        rows.append(lot | {"label": label, "top": height, "y": height + 18 * len(label) + 5})
-        height += 18 * len(label) + 22
+        label = f"{lot['name']}: {t50} ({plural(lot['batches'] - lot['left_out'], 'tray')})"
+        ends = {"low": lot["t50_low"], "mean": lot["t50"], "high": lot["t50_high"]}
+        rows.append({"name": lot["name"], "label": label} | ends)
+    placed, height = in_rows(rows)
     colour = series([lot["name"] for lot in lots], dashed=False, legend=False)
-    base = data(rows).encode(y=alt.Y("y:Q", scale=None))
-    names = data(rows).mark_text(x=4, align="left", baseline="top", color=INK)
-    layers = [
-        base.mark_rule(color="#cccccc"),
-        base.mark_rule(strokeWidth=4).encode(
-            alt.X("t50_low:Q", axis=_DAYS), x2="t50_high:Q", **colour
-        ),
-        base.mark_circle(size=130, opacity=1).encode(alt.X("t50:Q", axis=_DAYS), **colour),
-        names.encode(y=alt.Y("top:Q", scale=None), text="label:N"),
-    ]
+    layers = intervals(placed, alt.X("low:Q", axis=_DAYS), colour)
     title = f"t50 and its {percent(result.scope.level)} interval"
     note = "By t50, half of the seeds that germinated had done so."
     return panel(layers, title, note, *cautions(result), height=height, has_rows=True)

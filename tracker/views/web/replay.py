@@ -4,7 +4,7 @@ import math
 
 from scipy import special
 
-from tracker.analysis.curves import counts_at, stops
+from tracker.analysis.curves import steps_at, stops
 from tracker.analysis.estimate.fit import CHANGES_WITH_TIME
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.replay import Replay
@@ -27,7 +27,7 @@ def replay(replay: Replay) -> str:
     at, own_tests = stops(replay.routes, 400), _falling_tests(evidence)
     routes = []
     for name, route in zip(route_names(replay), replay.routes, strict=True):
-        counts = counts_at(route, at)
+        counts = steps_at(route, at).only("successes", "trials")
         routes.append({"name": name} | {key: counts[key].tolist() for key in counts.columns})
     lesson = {
         "prior": {"alpha": evidence.prior.alpha, "beta": evidence.prior.beta},
