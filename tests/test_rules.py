@@ -272,4 +272,4 @@ def test_an_amendment_that_gives_no_day_keeps_that_of_its_look():
     amended = replace(counted, count=Count(13, 40), day=None)
     fold = folded(LotOpened(RYE), BatchCounted(counted), BatchAmended(amended))
     fold = replace(fold, batch_events=fold.batch_events.with_columns(looks=unfilled("O", 2)))
-    assert list(standing_looks(fold, fold.finished)) == [{"of": 0, "day": 7, "total": 13}]
+    assert list(standing_looks(fold, fold.finished)) == [{"curve": 0, "day": 7, "total": 13}]

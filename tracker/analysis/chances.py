@@ -37,8 +37,8 @@ def chance_of_enough(rate: Beta, want: int, sown: int) -> float:
     return chance_higher(rate, Beta(want, sown - want + 1))
 
 
-def _logit_sd(of: Beta) -> float:
-    return math.sqrt(special.zeta(2, of.alpha) + special.zeta(2, of.beta))
+def _logit_sd(rate: Beta) -> float:
+    return math.sqrt(special.zeta(2, rate.alpha) + special.zeta(2, rate.beta))
 
 
 def _expected_tail(narrow: Beta, other: Beta, above: bool) -> float:
@@ -57,9 +57,9 @@ def _expected_tail(narrow: Beta, other: Beta, above: bool) -> float:
     return float(np.average(_tail(other, logits, above), weights=weights[kept]).clip(0, 1))
 
 
-def _tail(of: Beta, logits: Array, above: bool) -> Array:
+def _tail(rate: Beta, logits: Array, above: bool) -> Array:
     upper = logits > 0
-    near, far = np.where(upper, of.beta, of.alpha), np.where(upper, of.alpha, of.beta)
+    near, far = np.where(upper, rate.beta, rate.alpha), np.where(upper, rate.alpha, rate.beta)
     depth = abs(logits)
     # Past 600 a rate would soon underflow; that far out, the tail is a pure power of it.
     outer = mass_below(near, far, special.expit(-np.minimum(depth, 600)))

@@ -30,12 +30,21 @@ class Summary:
     interval: str
 
     @classmethod
-    def of(cls, of: Beta, level: float, hdi: bool = False) -> "Summary":
-        densest = of.hdi(level) if hdi else None
-        low, high = densest or of.interval(level)
+    def of(cls, shapes: Beta, level: float, hdi: bool = False) -> "Summary":
+        densest = shapes.hdi(level) if hdi else None
+        low, high = densest or shapes.interval(level)
         kind = "highest-density" if densest else "equal-tailed"
         return cls(
-            of.alpha, of.beta, of.mean, of.median, of.mode, of.variance, of.sd, low, high, kind
+            shapes.alpha,
+            shapes.beta,
+            shapes.mean,
+            shapes.median,
+            shapes.mode,
+            shapes.variance,
+            shapes.sd,
+            low,
+            high,
+            kind,
         )
 
     @property

@@ -15,8 +15,9 @@ from tracker.analysis.replicates import out_of_tolerance
 from tracker.analysis.scope import Scope
 from tracker.model.beta import Beta
 from tracker.model.fold import Fold
+from tracker.model.groups import lookup
 from tracker.model.priors import Prior
-from tracker.model.table import Array, Table, lookup, unfilled
+from tracker.model.table import Array, Table, unfilled
 from tracker.model.terms import Terms
 
 COUNT_COLUMNS = ("lot", "successes", "trials", "sown", "date")  # all that a verdict needs

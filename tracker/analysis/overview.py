@@ -17,7 +17,8 @@ from tracker.analysis.verdicts import Judge, Targets, is_plainly_poor
 from tracker.model.beta import updated
 from tracker.model.events import Settings
 from tracker.model.fold import Fold
-from tracker.model.table import Index, Table, is_present, objects, sums
+from tracker.model.groups import sums
+from tracker.model.table import Index, Table, is_present, objects
 from tracker.model.terms import TermOptions, Terms
 from tracker.result import Result
 
@@ -101,20 +102,22 @@ def work_list(collection: Collection, by: dt.date) -> WorkList:
     return WorkList(due, by, undated, misdated, collection)
 
 
-def _standings(of: Collection) -> Table:
-    size, by_lot = len(of.names), Index(of.batches, by="lot")
+def _standings(collection: Collection) -> Table:
+    size, by_lot = len(collection.names), Index(collection.batches, by="lot")
 
     def block(first: int) -> Table:
         end = first + _LOTS_AT_ONCE
         own = by_lot.between(first, end)
         own = own.with_columns(lot=own["lot"] - first)
-        return _block(own, of.terms[first:end], of.scope, of.confidence)
+        return _block(own, collection.terms[first:end], collection.scope, collection.confidence)
 
     # Nearly all of the time is spent inside NumPy and scipy, where threads do run side by side.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
         blocks = list(threads.map(block, range(0, size or 1, _LOTS_AT_ONCE)))
-    open_trays = np.bincount(of.open_trays["lot"], minlength=size)
-    return Table(lot=objects(of.names), **Table.joined(*blocks).columns, open_trays=open_trays)
+    open_trays = np.bincount(collection.open_trays["lot"], minlength=size)
+    return Table(
+        lot=objects(collection.names), **Table.joined(*blocks).columns, open_trays=open_trays
+    )
 
 
 def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: float) -> Table:

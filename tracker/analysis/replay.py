@@ -13,7 +13,8 @@ from tracker.analysis.scope import time_order
 from tracker.analysis.unanswerable import NoBatches, NotEveryBatch, TooManySteps
 from tracker.model import limits
 from tracker.model.beta import Beta
-from tracker.model.table import Array, Row, Table, lookup, repeated
+from tracker.model.groups import lookup
+from tracker.model.table import Array, Row, Table, repeated
 from tracker.result import Result
 
 EXTREMES = ("adversarial", "flattering")

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import special
 
 from tracker.model.beta import crossing
-from tracker.model.table import Array, Table, sums
+from tracker.model.groups import sums
+from tracker.model.table import Array, Table
 
 # For 4 and for 2 replicates of 100 seeds: the lowest mean that gets each range, and that range.
 # Each row ends with the mean from which there is no figure.

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tracker.analysis.estimate.fit import A_YEAR
-from tracker.model.table import Array, Groups, Table
+from tracker.model.groups import Groups
+from tracker.model.table import Array, Table
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from tracker.analysis.scope import Scope
 from tracker.analysis.unanswerable import NoDays
 from tracker.model.events import Settings
 from tracker.model.fold import Fold
-from tracker.model.table import Array, Groups, Table, is_present, objects, sums
+from tracker.model.groups import Groups, sums
+from tracker.model.table import Array, Table, is_present, objects
 from tracker.result import Result
 
 # Why a tray has no figures. For all but the first it is also left out of its lot's curve.
@@ -55,13 +56,13 @@ def speed(fold: Fold, lots: Sequence[Settings], scope: Scope, per: str) -> Speed
     if len(trays) and not is_present(looks["day"]).any():
         raise NoDays(names[trays["place"][0]], int(trays["batch"][0]))
     # A count of none at sowing tells nothing, and must not pass for a first look.
-    looks = looks.take((looks["day"] != 0) | (looks["total"] > 0) | Groups(looks["of"]).is_last)
+    looks = looks.take((looks["day"] != 0) | (looks["total"] > 0) | Groups(looks["curve"]).is_last)
     reason = _reasons(trays, looks)
     is_used = ~is_present(reason) | (reason == NO_GERMINATION)
-    steps = germination.steps_of(looks.take(is_used[looks["of"]] & (looks["day"] >= 0)))
-    curves = germination.added_up(steps, trays["place"][steps["of"]])
+    steps = germination.steps_of(looks.take(is_used[looks["curve"]] & (looks["day"] >= 0)))
+    curves = germination.added_up(steps, trays["place"][steps["curve"]])
 
-    size, ends = len(trays), Groups(looks["of"])
+    size, ends = len(trays), Groups(looks["curve"])
     t50 = germination.day_of_share(steps, np.full(size, 0.5))
     each_tray = Table(
         lot=names[trays["place"]],
@@ -70,7 +71,7 @@ def speed(fold: Fold, lots: Sequence[Settings], scope: Scope, per: str) -> Speed
         sown=trays["trials"],
         last_day=looks["day"][ends.is_last],
         t50=t50,
-        mean_time=germination.mean_of(steps["day"], steps, steps["of"], size),
+        mean_time=germination.mean_of(steps["day"], steps, steps["curve"], size),
         half_by_first_look=is_used & (looks["total"][ends.is_first] > trays["successes"] / 2),
         reason=reason,
     )
@@ -80,13 +81,13 @@ def speed(fold: Fold, lots: Sequence[Settings], scope: Scope, per: str) -> Speed
         left_out=sums(~is_used, trays["place"], len(lots)),
         germinated=sums(trays["successes"] * is_used, trays["place"], len(lots)),
         sown=sums(trays["trials"] * is_used, trays["place"], len(lots)),
-        **_figures(steps, trays["place"][steps["of"]], curves, len(lots), scope.level).columns,
+        **_figures(steps, trays["place"][steps["curve"]], curves, len(lots), scope.level).columns,
     )
     each_day = Table(
-        lot=names[curves["of"]],
+        lot=names[curves["curve"]],
         day=curves["day"],
         germinated=curves["total"],
-        sown=each_lot["sown"][curves["of"]],
+        sown=each_lot["sown"][curves["curve"]],
     )
     has_terms = any(lot.terms.credit or lot.terms.exclude for lot in lots)
     return Speed(each_lot, each_tray, each_day, per, scope, has_terms)
@@ -94,7 +95,7 @@ def speed(fold: Fold, lots: Sequence[Settings], scope: Scope, per: str) -> Speed
 
 def _reasons(trays: Table, looks: Table) -> Array:
     """Why each tray has no figures, or None. The first reason that holds is given."""
-    of_a_tray = Groups(looks["of"])
+    of_a_tray = Groups(looks["curve"])
     holds = {
         STILL_OPEN: trays["open"],
         NO_GERMINATION: trays["successes"] == 0,

@@ -7,9 +7,10 @@ import numpy as np
 
 from tracker.model.batches import Batch
 from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, BatchVoided, Recorded
+from tracker.model.groups import lookup
 from tracker.model.outcomes import OUTCOMES, Outcomes
 from tracker.model.parse import Count
-from tracker.model.table import Array, Row, Table, lookup
+from tracker.model.table import Array, Row, Table
 
 
 class Action(IntEnum):

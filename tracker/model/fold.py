@@ -13,8 +13,9 @@ import numpy as np
 
 from tracker.model.columns import EVENT_COLUMNS, Action, batch_keys, is_about, table_of
 from tracker.model.events import BatchEvent, Event, LotEvent, Recorded, Settings, WriteUndone
+from tracker.model.groups import Groups
 from tracker.model.priors import Prior
-from tracker.model.table import Array, Groups, Table
+from tracker.model.table import Array, Table
 
 
 @dataclass(frozen=True)

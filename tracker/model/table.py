@@ -1,7 +1,6 @@
 """Rows kept as typed columns, so that the same code serves two of them and a million."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -100,7 +99,7 @@ class Table:
 
     def order_by(self, *names: str) -> Array:
         """The places of the rows once sorted. Ties keep their order, and missing dates go first."""
-        order: Array = np.lexsort([_comparable(self[name]) for name in reversed(names)])
+        order: Array = np.lexsort([comparable(self[name]) for name in reversed(names)])
         return order
 
     def only(self, *names: str) -> "Table":
@@ -141,7 +140,7 @@ def _picks_all(which: Any, size: int) -> bool:
     return bool(which.all() if which.dtype == bool else (which == np.arange(size)).all())
 
 
-def _comparable(column: Array) -> Array:
+def comparable(column: Array) -> Array:
     """Dates as numbers, so that a missing one equals itself and sorts first."""
     return column.view(np.int64) if column.dtype.kind == "M" else column
 
@@ -200,85 +199,3 @@ def plain_values(column: Array) -> list[Any]:
     days, places = np.unique(column.view(np.int64), return_inverse=True)
     spelled = [day and day.isoformat() for day in days.view(column.dtype).tolist()]
     return values(objects(spelled)[places])
-
-
-class Groups:
-    """The runs of equal keys in rows that are sorted by those keys."""
-
-    def __init__(self, *keys: Array, breaks: Array | None = None) -> None:
-        """A row that `breaks` marks starts a group even if its keys do not change."""
-        self.is_first = np.zeros(len(keys[0]), bool) if breaks is None else breaks.copy()
-        self.is_first[:1] = True
-        for key in map(_comparable, keys):
-            self.is_first[1:] |= key[1:] != key[:-1]
-
-    def __len__(self) -> int:
-        return int(self.is_first.sum())
-
-    @property
-    def is_last(self) -> Array:
-        return np.roll(self.is_first, -1)
-
-    @cached_property
-    def number(self) -> Array:
-        """For each row, the number of its group, from 0."""
-        numbers: Array = np.cumsum(self.is_first) - 1
-        return numbers
-
-    @property
-    def rank(self) -> Array:
-        """For each row, how many rows of its group come before it."""
-        places = np.arange(len(self.is_first), dtype=np.int32)
-        places -= np.maximum.accumulate(places * self.is_first)
-        return places
-
-    @property
-    def sizes(self) -> Array:
-        return np.bincount(self.number)
-
-    def spread(self, per_group: Array) -> Array:
-        """Gives each row its group's value."""
-        values: Array = per_group[self.number]
-        return values
-
-    def sum(self, column: Array) -> Array:
-        return sums(column, self.number, len(self))
-
-    def any(self, marks: Array) -> Array:
-        """For each row, whether any row of its group is marked."""
-        return self.spread(self.sum(marks) > 0)
-
-    def running_sum(self, column: Array) -> Array:
-        so_far = np.cumsum(column, dtype=np.int64)
-        within: Array = so_far - self.spread((so_far - column)[self.is_first])
-        return within
-
-
-def previous(column: Array) -> Array:
-    """For each row, the value in the row above. The first row gets its own."""
-    return np.concatenate([column[:1], column[:-1]])
-
-
-def filled_down(column: Array, is_given: Array) -> Array:
-    """Each row that is not marked takes the value of the nearest marked row above it."""
-    filled: Array = column[np.maximum.accumulate(np.arange(len(column)) * is_given)]
-    return filled
-
-
-def is_first_of_its_kind(keys: Array) -> Array:
-    order = np.argsort(keys, kind="stable")
-    marks = np.zeros(len(keys), bool)
-    marks[order] = Groups(keys[order]).is_first
-    return marks
-
-
-def lookup(keys: Array, wanted: Array) -> Array:
-    """The place in `keys` of each wanted key, all of which are there."""
-    order = np.argsort(keys, kind="stable").astype(np.int32)
-    places: Array = order[np.searchsorted(keys[order], wanted)]
-    return places
-
-
-def sums(column: Array, groups: Array, size: int) -> Array:
-    """The sum of each group. Exact, because counts stay far below 2**53."""
-    return np.bincount(groups, column, size).astype(np.int64)

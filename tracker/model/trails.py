@@ -7,7 +7,8 @@ import itertools
 
 import numpy as np
 
-from tracker.model.table import Array, Groups, Table, is_present, lookup, objects, plain_values
+from tracker.model.groups import Groups, lookup
+from tracker.model.table import Array, Table, is_present, objects, plain_values
 
 GONE = "gone"  # in place of a trail, in the note that a row has left its sheet
 
@@ -42,18 +43,18 @@ def without_last_look(trail: str) -> str:
 
 
 def earlier_looks(events: Table) -> Table:
-    """The looks in these events' trails, each with its event's `of`.
+    """The looks in these events' trails, each with its event's `curve`.
 
     The look that the event itself holds is left out, since that one may be amended again.
     """
-    trails = zip(events["of"].tolist(), events["looks"], strict=True)
+    trails = zip(events["curve"].tolist(), events["looks"], strict=True)
     parts = [(tray, *look.split("/")) for tray, trail in trails for look in trail.split()]
     whens = [(when, None) if when.count("-") == 2 else (None, when or None) for _, when, _ in parts]
     looks = Table(
-        of=np.array([tray for tray, _, _ in parts], np.int64),
+        curve=np.array([tray for tray, _, _ in parts], np.int64),
         date=np.array([date for date, _ in whens], "M8[D]"),
         day=np.array([day for _, day in whens], float),
         successes=np.array([total for _, _, total in parts], np.int64),
     )
-    own = events.take(lookup(events["of"], looks["of"]))
+    own = events.take(lookup(events["curve"], looks["curve"]))
     return looks.take((looks["day"] != own["day"]) & (looks["date"] != own["date"]))

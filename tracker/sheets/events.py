@@ -5,8 +5,9 @@ import numpy as np
 from tracker.model import trails
 from tracker.model.columns import BATCH_COLUMNS, Action
 from tracker.model.fold import Fold
+from tracker.model.groups import Groups
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import Array, Groups, Table, repeated
+from tracker.model.table import Array, Table, repeated
 from tracker.sheets.sheet import Sheet
 
 _COLUMNS = ("lot", "batch", "action", *BATCH_COLUMNS, "row", "looks")

@@ -9,16 +9,9 @@ import numpy as np
 from tracker.model.columns import COUNT, is_about
 from tracker.model.events import Write
 from tracker.model.fold import Fold
+from tracker.model.groups import is_first_of_its_kind, lookup
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import (
-    Array,
-    Table,
-    is_first_of_its_kind,
-    is_present,
-    lookup,
-    objects,
-    unfilled,
-)
+from tracker.model.table import Array, Table, is_present, objects, unfilled
 from tracker.result import Result
 from tracker.sheets.faults import Faults
 from tracker.sheets.roles import EXPORT_ID

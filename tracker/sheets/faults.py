@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.errors import Choice, InputError, listed, plural
-from tracker.model.table import Array, Groups
+from tracker.model.groups import Groups
+from tracker.model.table import Array
 
 _MOST_LISTED = 50
 

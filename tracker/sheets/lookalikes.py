@@ -7,7 +7,8 @@ import numpy as np
 
 from tracker.model.batches import Look
 from tracker.model.columns import COUNT
-from tracker.model.table import Array, Groups, Table, is_present, previous, sums
+from tracker.model.groups import Groups, previous, sums
+from tracker.model.table import Array, Table, is_present
 from tracker.sheets.layout import LONGEST_PAUSE
 from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, Test, all_of, fingerprints
 from tracker.sheets.sheet import Sheet

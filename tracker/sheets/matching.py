@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.model import names
-from tracker.model.table import Array, Groups, Table, is_first_of_its_kind, is_repeated
+from tracker.model.groups import Groups, is_first_of_its_kind
+from tracker.model.table import Array, Table, is_repeated
 
 Test = Callable[[Table, Table], Array]  # of old rows, each beside a new one
 

@@ -12,8 +12,9 @@ from tracker.model.batches import check_lot_trials
 from tracker.model.columns import COUNT, Action
 from tracker.model.events import LotOpened, Settings
 from tracker.model.fold import Fold, newest
+from tracker.model.groups import sums
 from tracker.model.rules.lots import CaseClash
-from tracker.model.table import Array, Table, is_present, objects, sums
+from tracker.model.table import Array, Table, is_present, objects
 from tracker.model.terms import Terms
 from tracker.result import Result
 from tracker.sheets.layout import Answers

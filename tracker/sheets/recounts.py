@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.errors import Choice, InputError, Options, option, quoted
-from tracker.model.table import Array, Groups, Table, is_present, lookup, previous, sums
+from tracker.model.groups import Groups, lookup, previous, sums
+from tracker.model.table import Array, Table, is_present
 from tracker.sheets import cells, dates
 from tracker.sheets.faults import Doubt
 from tracker.sheets.grid import Column

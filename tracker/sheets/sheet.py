@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.errors import Choice, InputError, option
-from tracker.model.table import Array, Groups, Table, is_present, lookup
+from tracker.model.groups import Groups, lookup
+from tracker.model.table import Array, Table, is_present
 from tracker.sheets import recounts, strays, trays
 from tracker.sheets.faults import Doubt, Faults
 from tracker.sheets.grid import Grid, Tab
@@ -44,8 +45,8 @@ class Sheet:
 
     def looks_of(self, trays: Table) -> Table:
         """The earlier looks of these trays, each with its tray's `place` in that table."""
-        looks = self.earlier_looks.take(np.isin(self.earlier_looks["of"], trays["of"]))
-        return looks.with_columns(place=lookup(trays["of"], looks["of"]))
+        looks = self.earlier_looks.take(np.isin(self.earlier_looks["tray_id"], trays["tray_id"]))
+        return looks.with_columns(place=lookup(trays["tray_id"], looks["tray_id"]))
 
 
 def dated(trays: Table, on: dt.date | None) -> Table:
@@ -179,7 +180,7 @@ def _is_across(reader: Reader, rows: Table) -> bool:
 
 
 def _without_blanks(looks: Table, reader: Reader, lots: list[str]) -> tuple[Table, Array]:
-    layout, faults, trays = reader.layout, reader.faults, Groups(looks["of"])
+    layout, faults, trays = reader.layout, reader.faults, Groups(looks["tray_id"])
     size = looks["weight" if layout.weight else "remaining" if layout.remaining else "trials"]
     counted = is_present(looks["successes"])
     uncounted = ~trays.any(counted)

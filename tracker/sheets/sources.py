@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from tracker.model import trails
 from tracker.model.columns import COUNT, Action, batch_keys, is_about, places_among
 from tracker.model.fold import Fold, newest
-from tracker.model.table import Array, Table, is_first_of_its_kind
+from tracker.model.groups import is_first_of_its_kind
+from tracker.model.table import Array, Table
 from tracker.sheets.matching import is_among, label_keys
 from tracker.sheets.memory import KnownSheet
 

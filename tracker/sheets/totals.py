@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.model.table import Array, Groups
+from tracker.model.groups import Groups
+from tracker.model.table import Array
 from tracker.sheets.cells import number
 from tracker.sheets.grid import Column, Grid
 from tracker.sheets.layout import COUNTS, SIZES, Layout
@@ -71,8 +72,8 @@ def _labelled(grid: Grid, roles: Roles) -> tuple[Array, Array, Array, Array]:
 
 
 def _is_claim(column: set[str], text: str) -> bool:
-    of = _names_a_total(text)  # "rye total", where rye is in the same column
-    return bool(_says_total(text) or (of and (of[1] or of[2]) in column))
+    named = _names_a_total(text)  # "rye total", where rye is in the same column
+    return bool(_says_total(text) or (named and (named[1] or named[2]) in column))
 
 
 def _number(marks: str, text: str) -> object:

@@ -1,6 +1,6 @@
 """From typed rows to trays. Every layout becomes a list of looks, each tray's in order.
 
-A look's `of` is the number of its tray.
+A look's `tray_id` is the number of its tray.
 """
 
 from contextlib import suppress
@@ -11,8 +11,9 @@ from tracker.errors import Choice, InputError, option
 from tracker.model import batches, parse, trails
 from tracker.model.batches import Look
 from tracker.model.columns import BATCH_COLUMNS
+from tracker.model.groups import Groups, previous
 from tracker.model.outcomes import OUTCOMES, Outcomes
-from tracker.model.table import Array, Groups, Table, is_present, previous, unfilled
+from tracker.model.table import Array, Table, is_present, unfilled
 from tracker.sheets import cells
 from tracker.sheets.dates import date_reader
 from tracker.sheets.faults import Doubt, Faults
@@ -22,7 +23,9 @@ from tracker.sheets.roles import MissingColumns, heading_pattern
 
 def each_count_a_batch(rows: Table, counts: list[Array]) -> Table:
     looks = rows.take(np.repeat(np.arange(len(rows)), len(counts)))
-    return looks.with_columns(successes=np.column_stack(counts).ravel(), of=np.arange(len(looks)))
+    return looks.with_columns(
+        successes=np.column_stack(counts).ravel(), tray_id=np.arange(len(looks))
+    )
 
 
 def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: Layout) -> Table:
@@ -38,7 +41,7 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
         days = unfilled("f8", len(days))  # count1, count2 tell the order of the looks but no more
     tray = np.repeat(np.arange(len(rows)), len(counts))
     looks = rows.take(tray).with_columns(
-        of=tray,
+        tray_id=tray,
         successes=np.column_stack(counts)[:, order].ravel(),
         day=np.tile(days[order], len(rows)),
     )
@@ -86,7 +89,7 @@ def looks_down(rows: Table, layout: Layout, faults: Faults) -> tuple[Table, list
     )
     unsure = (pause > LONGEST_PAUSE) & ~starts_over & (layout.gap is None)
     doubts = [_long_pause(looks["row"][unsure], pause[unsure])] if unsure.any() else []
-    return looks.with_columns(of=trays.number), doubts
+    return looks.with_columns(tray_id=trays.number), doubts
 
 
 def _long_pause(rows: Array, pauses: Array) -> Doubt:
@@ -101,7 +104,7 @@ def _long_pause(rows: Array, pauses: Array) -> Doubt:
 
 def sown_from_the_never_germinated(looks: Table, layout: Layout, faults: Faults) -> Table:
     """Takes out the rows of day Inf. With no number sown, they complete it."""
-    never, trays = np.isinf(looks["day"]), Groups(looks["of"])
+    never, trays = np.isinf(looks["day"]), Groups(looks["tray_id"])
     if never.any() and not layout.has_looks:
         reason = "counts the seeds that never came up (day Inf)"
         faults.add(looks["row"], never, reason, Choice("the other rows add up", {"partial": True}))
@@ -129,12 +132,12 @@ def seeds_summed(rows: Table, layout: Layout) -> Table:
     rows = rows.sorted_by("lot", "date", "label")
     trays = Groups(rows["lot"], rows["date"], rows["label"])
     summed = {name: trays.sum(rows[name]) for name in (*seeds, "trials")}
-    return rows.take(trays.is_first).with_columns(**summed, of=np.arange(len(trays)))
+    return rows.take(trays.is_first).with_columns(**summed, tray_id=np.arange(len(trays)))
 
 
 def open_marks(looks: Table, layout: Layout, across: bool) -> Array:
     """For each look, whether its tray is left open."""
-    trays, counted = Groups(looks["of"]), is_present(looks["successes"])
+    trays, counted = Groups(looks["tray_id"]), is_present(looks["successes"])
     last_is_blank = ~counted[trays.is_last]
     if layout.final_day is not None:
         day = looks["day"]
@@ -159,7 +162,7 @@ def open_marks(looks: Table, layout: Layout, across: bool) -> Array:
 def running_totals(looks: Table, layout: Layout, across: bool, faults: Faults) -> Table:
     """Each counted look as germinated so far, of sown, held to the rules that `log` uses."""
     looks = looks.take(is_present(looks["successes"]))
-    trays, so_far = Groups(looks["of"]), looks["successes"].astype(np.int64)
+    trays, so_far = Groups(looks["tray_id"]), looks["successes"].astype(np.int64)
     so_far = trays.running_sum(so_far) if layout.partial else so_far
     sown = looks["trials"]
     if layout.remaining:
@@ -211,10 +214,12 @@ def _check_each_look(looks: Table, layout: Layout, faults: Faults) -> None:
 
 def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
     """Each tray as its last look has it, in the sheet's order; and its earlier looks."""
-    trays = Groups(looks["of"])
-    last = looks.only("of", "row", "lot", "label", "export_id", *BATCH_COLUMNS).take(trays.is_last)
+    trays = Groups(looks["tray_id"])
+    last = looks.only("tray_id", "row", "lot", "label", "export_id", *BATCH_COLUMNS).take(
+        trays.is_last
+    )
     last = last.with_columns(
-        **{name: last[name].astype(np.int32) for name in ("of", "successes", "trials")},
+        **{name: last[name].astype(np.int32) for name in ("tray_id", "successes", "trials")},
         looks=unfilled("O", len(last)),
         first_date=looks.only("date").take(trays.is_first)["date"],
     )
@@ -224,6 +229,6 @@ def trays_and_earlier_looks(looks: Table) -> tuple[Table, Table]:
             given, column = is_present(looks[name]), last[name].copy()
             column[trays.number[given]] = looks[name][given]
             last = last.with_columns(**{name: column})
-    earlier = looks.only("of", "row", "date", "day", "successes", "trials", "note")
+    earlier = looks.only("tray_id", "row", "date", "day", "successes", "trials", "note")
     in_order = np.argsort(looks["row"][trays.is_first], kind="stable")
     return last.take(in_order), earlier.take(~trays.is_last)

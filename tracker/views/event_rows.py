@@ -17,18 +17,9 @@ from tracker.model.columns import (
 )
 from tracker.model.events import LOT_EVENT_TYPES, Settings, Write, WriteUndone
 from tracker.model.fold import Fold
+from tracker.model.groups import filled_down, is_first_of_its_kind, lookup
 from tracker.model.outcomes import OUTCOMES
-from tracker.model.table import (
-    Array,
-    Row,
-    Table,
-    filled_down,
-    is_first_of_its_kind,
-    is_present,
-    lookup,
-    objects,
-    unfilled,
-)
+from tracker.model.table import Array, Row, Table, is_present, objects, unfilled
 from tracker.views import event_words
 
 _COLUMNS = (

@@ -8,7 +8,8 @@ import numpy as np
 from tracker.analysis.estimate import luck
 from tracker.analysis.estimate.agreement import FALL_ALARMS, agreement
 from tracker.analysis.estimate.tests import Tests, in_years
-from tracker.model.table import Array, Groups, Table, previous
+from tracker.model.groups import Groups, previous
+from tracker.model.table import Array, Table
 
 _TESTS_KEPT_APART = 12  # older ones are taken together, in stretches that grow with age
 _STRETCH_GROWTH = 1.25

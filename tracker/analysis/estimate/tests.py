@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tracker.model.table import Array, Groups, Table, sums
+from tracker.model.groups import Groups, sums
+from tracker.model.table import Array, Table
 
 
 @dataclass(frozen=True)

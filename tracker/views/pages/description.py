@@ -60,17 +60,23 @@ def compromise(weight: float, prior_mean: float, observed: float, mean: float) -
     return f"{rate(weight)} x {rate(prior_mean)} + {rate(1 - weight)} x {seen} = {rate(mean)}"
 
 
-def _summary_cells(of: Summary) -> list[str]:
-    mode = "none" if of.mode is None else f"{of.mode:g}" if of.mode in (0, 1) else rate(of.mode)
-    kind = " (highest density)" if of.interval != "equal-tailed" else ""
-    interval = formatting.interval(of.low, of.high, "-", bool(kind)) + kind
+def _summary_cells(summary: Summary) -> list[str]:
+    mode = (
+        "none"
+        if summary.mode is None
+        else f"{summary.mode:g}"
+        if summary.mode in (0, 1)
+        else rate(summary.mode)
+    )
+    kind = " (highest density)" if summary.interval != "equal-tailed" else ""
+    interval = formatting.interval(summary.low, summary.high, "-", bool(kind)) + kind
     return [
-        str(of.shapes),
-        rate(of.mean),
-        rate(of.median),
+        str(summary.shapes),
+        rate(summary.mean),
+        rate(summary.median),
         mode,
-        f"{of.variance:.4g}",
-        rate(of.sd),
+        f"{summary.variance:.4g}",
+        rate(summary.sd),
         interval,
     ]
 

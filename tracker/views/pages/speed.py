@@ -7,7 +7,8 @@ import numpy as np
 from tracker.analysis import speed as why
 from tracker.analysis.speed import Speed
 from tracker.errors import plural
-from tracker.model.table import Groups, Row, is_present
+from tracker.model.groups import Groups
+from tracker.model.table import Row, is_present
 from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Paste, listing
 from tracker.views.commands import command

@@ -13,23 +13,25 @@ from tracker.views.pictures import style
 from tracker.views.pictures.style import INK, Chart, Panel, data, panel, rate_axis
 
 
-def outline(of: Beta) -> tuple[Array, Array]:
+def outline(beta: Beta) -> tuple[Array, Array]:
     """Rates across the bulk of a Beta, and its density at each."""
-    (rates,), (heights,) = densities(np.array([of.alpha]), np.array([of.beta]), 160)
-    if min(of.alpha, of.beta) < 1:  # it has no top, so it is drawn as far as its shape is plain
+    (rates,), (heights,) = densities(np.array([beta.alpha]), np.array([beta.beta]), 160)
+    if min(beta.alpha, beta.beta) < 1:  # it has no top, so it is drawn as far as its shape is plain
         heights = heights.clip(max=np.quantile(heights, 0.99))
     return rates, heights
 
 
 def domain_of(shapes: Sequence[Beta], target: Target | None) -> list[float]:
-    return style.rate_domain(*(end for of in shapes for end in of.interval(0.9998)), target=target)
+    return style.rate_domain(
+        *(end for beta in shapes for end in beta.interval(0.9998)), target=target
+    )
 
 
 def overlaid(
     curves: Mapping[str, Beta], domain: Sequence[float], target: Target | None, colours: Row
 ) -> list[Chart]:
     """The layers of named densities on one pair of axes, which reach the top of the tallest."""
-    outlines = {name: outline(of) for name, of in curves.items()}
+    outlines = {name: outline(beta) for name, beta in curves.items()}
     top = max(heights.max() for _, heights in outlines.values())
     lines = _points([_curve(name, *each) for name, each in outlines.items()]).mark_line(clip=True)
     y = alt.Y(
@@ -46,15 +48,15 @@ def ridges(
     rows: Mapping[str, Mapping[str, Beta]], colours: Row, target: Target | None, *caption: str
 ) -> Panel:
     """Under each label, some named densities, all drawn to one height. Equal ones are one curve."""
-    domain = domain_of([of for row in rows.values() for of in row.values()], target)
+    domain = domain_of([beta for row in rows.values() for beta in row.values()], target)
     pitch = min(max(360 // len(rows), 58), 120)  # pixels from one row to the next
     own: list[Row] = []
     shared: list[Row] = []
     for place, row in enumerate(rows.values(), 1):
         floor = place * pitch
-        for of in dict.fromkeys(row.values()):
-            name, *others = (name for name, each in row.items() if each == of)
-            rates, heights = outline(of)
+        for beta in dict.fromkeys(row.values()):
+            name, *others = (name for name, each in row.items() if each == beta)
+            rates, heights = outline(beta)
             tops = floor - heights / (heights.max() or 1) * (pitch - 24)
             (shared if others else own).append(_curve(name, rates, tops) | {"floor": floor})
     labels = data({"label": label, "floor": n * pitch} for n, label in enumerate(rows, 1))

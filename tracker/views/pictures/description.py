@@ -52,13 +52,13 @@ def _shaded(shown: Description) -> tuple[Chart, str]:
     return area.encode(x="rate:Q", y=alt.Y("height:Q", stack=None)), f"Shaded: {meaning}."
 
 
-def _centres(of: Summary) -> tuple[Chart, str]:
+def _centres(summary: Summary) -> tuple[Chart, str]:
     """Mean, median and mode, each at its own height, since they often nearly coincide."""
-    top, marks, key = outline(of.shapes)[1].max(), [], []
+    top, marks, key = outline(summary.shapes)[1].max(), [], []
     for name, at, sign, shape, height in (
-        ("mean", of.mean, "●", "circle", 0.19),
-        ("median", of.median, "■", "square", 0.12),
-        ("mode", of.mode, "▲", "triangle-up", 0.05),
+        ("mean", summary.mean, "●", "circle", 0.19),
+        ("median", summary.median, "■", "square", 0.12),
+        ("mode", summary.mode, "▲", "triangle-up", 0.05),
     ):
         if at is not None:
             marks.append({"shape": shape, "rate": at, "height": top * height})

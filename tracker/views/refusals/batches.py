@@ -4,8 +4,12 @@ from tracker.errors import InputError, quoted
 from tracker.model import batches, limits
 
 
-def cannot_follow(no: batches.CannotFollow) -> InputError:
-    tray, earlier, now = f"Tray {quoted(no.tray)}" if no.tray else "The tray", no.earlier, no.now
+def cannot_follow(why: batches.CannotFollow) -> InputError:
+    tray, earlier, now = (
+        f"Tray {quoted(why.tray)}" if why.tray else "The tray",
+        why.earlier,
+        why.now,
+    )
     if now.trials != earlier.trials:
         return InputError(f"{tray} stood at {earlier}, and {now} changes the number sown.")
     if now.successes < earlier.successes:
@@ -14,28 +18,29 @@ def cannot_follow(no: batches.CannotFollow) -> InputError:
     return InputError(f"{tray} was counted on {when}, and the next look cannot come before that.")
 
 
-def too_many_outcomes(no: batches.TooManyOutcomes) -> InputError:
-    left = no.count.trials - no.count.successes
+def too_many_outcomes(why: batches.TooManyOutcomes) -> InputError:
+    left = why.count.trials - why.count.successes
     return InputError(
-        f"{no.count} leaves {left:,} that did not germinate, but the outcomes ({no.rest}) add up "
-        f"to {sum(no.rest):,}. Correct the count or the outcomes."
+        f"{why.count} leaves {left:,} that did not germinate, but the outcomes ({why.rest}) add up "
+        f"to {sum(why.rest):,}. Correct the count or the outcomes."
     )
 
 
-def counted_before_sowing(no: batches.CountedBeforeSowing) -> InputError:
+def counted_before_sowing(why: batches.CountedBeforeSowing) -> InputError:
     return InputError(
-        f"The count on {no.date} comes before the sowing on {no.sown_on}. Correct one of the dates."
+        f"The count on {why.date} comes before the sowing on {why.sown_on}. "
+        "Correct one of the dates."
     )
 
 
-def looks_out_of_order(no: batches.LooksOutOfOrder) -> InputError:
+def looks_out_of_order(why: batches.LooksOutOfOrder) -> InputError:
     return InputError(
-        f"Batch {no.batch} was counted on {no.earlier_look}, and no later look can come before "
+        f"Batch {why.batch} was counted on {why.earlier_look}, and no later look can come before "
         "that. If that date is wrong, void the batch and log it again."
     )
 
 
-def lot_is_full(no: batches.LotIsFull) -> InputError:
+def lot_is_full(why: batches.LotIsFull) -> InputError:
     return InputError(
         f"That is past the limit of {limits.LOT_TRIALS:,} trials in a lot. Start another lot."
     )

@@ -11,60 +11,60 @@ from tracker.sheets import questions
 _MOST_LISTED = 12
 
 
-def rows_changed(no: questions.RowsChanged) -> InputError:
+def rows_changed(why: questions.RowsChanged) -> InputError:
     lines = [
-        f"row {new['row']}: {_in_words(new, no.lots)} was {_in_words(old, no.lots)}"
-        for old, new in islice(zip(no.was, no.now, strict=True), _MOST_LISTED)
+        f"row {new['row']}: {_in_words(new, why.lots)} was {_in_words(old, why.lots)}"
+        for old, new in islice(zip(why.was, why.now, strict=True), _MOST_LISTED)
     ]
-    gone = islice(no.gone, _MOST_LISTED)
-    lines += [f"gone: {_in_words(row, no.lots)}, batch {row['batch']}" for row in gone]
-    effects = {"amend": len(no.was), "void": len(no.gone) - no.kept, "keep": no.kept}
+    gone = islice(why.gone, _MOST_LISTED)
+    lines += [f"gone: {_in_words(row, why.lots)}, batch {row['batch']}" for row in gone]
+    effects = {"amend": len(why.was), "void": len(why.gone) - why.kept, "keep": why.kept}
     said = " and ".join(f"{effect} {number:,}" for effect, number in effects.items() if number)
     update = Choice(f"they are corrections ({said})", {"update": True})
     reused = Choice("the file was filled in again for other trays (keep both)", {"reused": True})
-    total = len(no.was) + len(no.gone)
+    total = len(why.was) + len(why.gone)
     return InputError(
-        f"The sheet {quoted(no.sheet)} has {plural(total, 'row')} changed or missing since it was "
+        f"The sheet {quoted(why.sheet)} has {plural(total, 'row')} changed or missing since it was "
         f"imported:{listed(lines, total, _MOST_LISTED)}",
-        *([update, reused] if no.has_rows_in_common else [reused, update]),
+        *([update, reused] if why.has_rows_in_common else [reused, update]),
         Choice("this is another sheet, which needs a name", {"source": Blank("NAME")}),
     )
 
 
-def rows_known(no: questions.RowsKnown) -> InputError:
+def rows_known(why: questions.RowsKnown) -> InputError:
     lines = [
-        f"row {row['row']}: {_in_words(row, no.lots)} may be batch {held['batch']}, {_count(held)}"
-        for held, row in islice(zip(no.held, no.rows, strict=True), _MOST_LISTED)
+        f"row {row['row']}: {_in_words(row, why.lots)} may be batch {held['batch']}, {_count(held)}"
+        for held, row in islice(zip(why.held, why.rows, strict=True), _MOST_LISTED)
     ]
     choices = [
         Choice("they are other trays (add them)", {"new": True}),
         Choice("they are the same counts (keep the ledger's)", {"skip_known": True}),
         Choice("they correct those trays, or are later looks at them", {"update_known": True}),
     ]
-    if sheet := no.likeliest_sheet:
+    if sheet := why.likeliest_sheet:
         choices.append(Choice(f"this is the sheet {quoted(sheet)}, renamed", {"source": sheet}))
     mixed = f"\nIf only some are, leave those out with {option('skip_rows')}."
     return InputError(
-        f"The ledger may have {plural(len(no.rows), 'row')} of this sheet already:"
-        + listed(lines, len(no.rows), _MOST_LISTED)
-        + (mixed if len(no.rows) > 1 else ""),
+        f"The ledger may have {plural(len(why.rows), 'row')} of this sheet already:"
+        + listed(lines, len(why.rows), _MOST_LISTED)
+        + (mixed if len(why.rows) > 1 else ""),
         *choices,
     )
 
 
-def look_does_not_fit(no: questions.LookDoesNotFit) -> InputError:
-    falls = no.row["successes"] < no.held["successes"]
+def look_does_not_fit(why: questions.LookDoesNotFit) -> InputError:
+    row, held = why.row, why.held
+    cannot = "fall" if row["successes"] < held["successes"] else "pass the number sown"
     return InputError(
-        f"Row {no.row['row']} makes it {_in_words(no.row, no.lots)}, but batch {no.held['batch']} "
-        f"stands at {_count(no.held)}, and a count cannot "
-        f"{'fall' if falls else 'pass the number sown'}. If the sheet is wrong, correct it.",
+        f"Row {row['row']} makes it {_in_words(row, why.lots)}, but batch {held['batch']} stands "
+        f"at {_count(held)}, and a count cannot {cannot}. If the sheet is wrong, correct it.",
         Choice("the sheet is right", {"update": True}),
     )
 
 
-def same_rows_again(no: questions.SameRowsAgain) -> InputError:
+def same_rows_again(why: questions.SameRowsAgain) -> InputError:
     return InputError(
-        f"These are the very rows that {quoted(no.sheet)} gave last time, so {option('reused')} "
+        f"These are the very rows that {quoted(why.sheet)} gave last time, so {option('reused')} "
         "would count them twice. Leave it out or, if they are undated and really other trays, "
         f"give their date with {option('on')}."
     )
