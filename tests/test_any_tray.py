@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+from support import refused
 
-from tracker import InputError, Ledger
+from tracker import Ledger
 
 SOWN_ON = dt.date(2026, 3, 1)
 
@@ -27,7 +28,7 @@ class Tray:
     def __init__(self, seed, kind):
         self.chance, self.kind, self.ledger = random.Random(seed), kind, Ledger(":memory:")
         self.today, self.total, self.rows = SOWN_ON, 0, []
-        self.total_at_last_row = 0
+        self.total_at_last_row, self.has_a_look_between = 0, False
 
     def grow(self):
         self.today += dt.timedelta(2)
@@ -44,6 +45,7 @@ class Tray:
     def look_at_the_bench(self):
         self.grow()
         self.ledger.log("rye", (self.total, 200), tray="A", open=True, on=self.today)
+        self.has_a_look_between = bool(self.rows)
         if not self.rows:  # the sheet will begin with what comes up after this
             self.total_at_last_row = self.total
 
@@ -52,7 +54,12 @@ class Tray:
         count = self.total - self.total_at_last_row if self.kind == "partial" else self.total
         self.rows.append(Row(self.today, count, slip))
         self.total_at_last_row = self.total
+        if self.kind == "partial" and self.has_a_look_between and not answers:
+            with refused("do not agree"):  # the count might be of the seeds since that look
+                self.send()
+            answers = {"update": True}
         self.send(**answers)
+        self.has_a_look_between = False
 
     def slip_and_amend(self):
         self.look_in_the_sheet(slip=1)
@@ -120,5 +127,5 @@ def test_a_look_that_would_take_a_tray_past_the_number_sown_is_a_question():
     tray.look_at_the_bench()
     tray.look_in_the_sheet()
     tray.rows.append(Row(tray.today + dt.timedelta(1), 180))
-    with pytest.raises(InputError, match="cannot pass the number sown"):
+    with refused("do not agree"):
         tray.send()

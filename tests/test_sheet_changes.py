@@ -324,7 +324,7 @@ def test_seeds_that_a_tray_had_before_its_sheet_are_counted_once_whatever_is_cor
     ledger.amend("rye", "A", sown_on="2026-03-01")
     assert total(corrected := "rye,2026-03-06,A,6,60,damp\n", update=True) == 18
     ledger.log("rye", "19/60", tray="A", open=True, on="2026-03-07")
-    assert total(corrected, "rye,2026-03-09,A,20,60,") == 38
+    assert total(corrected, "rye,2026-03-09,A,20,60,", update=True) == 38
 
 
 def test_a_slip_that_is_put_right_by_hand_and_then_in_the_sheet_is_put_right_once(ledger):

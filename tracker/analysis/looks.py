@@ -36,8 +36,19 @@ def _as_amended(events: Table) -> Table:
 
     has_trail, trays = amends & is_present(events["looks"]), Groups(events["curve"])
     is_replaced = trays.running_sum(has_trail) < trays.spread(trays.sum(has_trail))
-    in_trails = trails.earlier_looks(events.take(has_trail & ~is_replaced))
+    in_trails = _in_trails(events.take(has_trail & ~is_replaced))
     return Table.joined(in_trails, events.take(versions.is_last & ~is_replaced)).sorted_by("curve")
+
+
+def _in_trails(events: Table) -> Table:
+    """Without the look that each event itself holds, since that one may be amended again."""
+    rows = [
+        {"curve": curve, "date": look.date, "day": look.day, "successes": look.total}
+        for curve, trail, day, date in events.tuples("curve", "looks", "day", "date")
+        for look in trails.parsed(trail)
+        if (look.day is None or look.day != day) and (look.date is None or look.date != date)
+    ]
+    return Table.typed(rows, {"curve": "i8", "date": "M8[D]", "day": "f8", "successes": "i8"})
 
 
 def _in_order(looks: Table) -> Table:

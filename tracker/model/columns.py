@@ -100,13 +100,7 @@ def events_in(rows: Table) -> Iterator[Recorded[BatchEvent]]:
 
 
 def table_of(events: Sequence[Recorded[BatchEvent]]) -> Table:
-    rows = list(map(row_of, events))
-    return Table(
-        **{
-            name: np.array([row[name] for row in rows], kind)
-            for name, kind in EVENT_COLUMNS.items()
-        }
-    )
+    return Table.typed(list(map(row_of, events)), EVENT_COLUMNS)
 
 
 def batch_keys(rows: Table) -> Array:

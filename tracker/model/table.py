@@ -25,6 +25,11 @@ class Table:
         return cls(**{name: objects([row[name] for row in rows]) for name in names or rows[0]})
 
     @classmethod
+    def typed(cls, rows: Sequence[Row], kinds: Mapping[str, Any]) -> "Table":
+        """With columns of these NumPy types."""
+        return cls(**{name: np.array([row[name] for row in rows], k) for name, k in kinds.items()})
+
+    @classmethod
     def blank(cls, kinds: Mapping[str, Any], size: int = 0) -> "Table":
         """Columns of these NumPy types that nothing was entered in."""
         return cls(**{name: unfilled(kind, size) for name, kind in kinds.items()})

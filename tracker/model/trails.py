@@ -3,20 +3,29 @@
 Each look is WHEN/TOTAL: "7/60 14/61" by days, or "2026-03-03/12 2026-03-06/26" by dates.
 """
 
+import datetime as dt
 import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from tracker.model.groups import Groups, lookup
-from tracker.model.table import Array, Table, is_present, objects, plain_values
+from tracker.model.groups import Groups
+from tracker.model.table import Array, Row, Table, is_present, objects, plain_values
 
 GONE = "gone"  # in place of a trail, in the note that a row has left its sheet
 
 
+class TrailLook(NamedTuple):
+    day: float | None
+    date: dt.date | None
+    total: int
+
+
 def stored(looks: Table, trays: Groups) -> Array:
     """Each tray's trail, or None for a tray that was counted once."""
-    spelled, starts = _spelled(looks), np.flatnonzero(trays.is_first).tolist()
-    each_tray = (spelled[start:end] for start, end in itertools.pairwise([*starts, len(looks)]))
+    each_look, starts = _spelled(looks), np.flatnonzero(trays.is_first).tolist()
+    each_tray = (each_look[start:end] for start, end in itertools.pairwise([*starts, len(looks)]))
     return objects([" ".join(its) if len(its) > 1 else None for its in each_tray])
 
 
@@ -27,10 +36,24 @@ def of(trays: Table) -> Array:
 
 def _spelled(looks: Table) -> list[str]:
     columns = (plain_values(looks[name]) for name in ("day", "date", "successes"))
-    return [
-        f"{date or ''}/{total}" if day is None else f"{day:.17g}/{total}"
-        for day, date, total in zip(*columns, strict=True)
-    ]
+    return list(map(spelled, *columns))
+
+
+def spelled(day: float | None, date: dt.date | str | None, total: int) -> str:
+    return f"{date or ''}/{total}" if day is None else f"{day:.17g}/{total}"
+
+
+def parsed(trail: str) -> Iterator[TrailLook]:
+    for when, _, total in (look.partition("/") for look in trail.split()):
+        if when.count("-") == 2:
+            yield TrailLook(None, dt.date.fromisoformat(when), int(total))
+        else:
+            yield TrailLook(float(when) if when else None, None, int(total))
+
+
+def looks_in(row: Row) -> list[TrailLook]:
+    """Those of its trail, or else its only look."""
+    return list(parsed(row["looks"] or spelled(row["day"], row["date"], row["successes"])))
 
 
 def totals(trail: str) -> str:
@@ -40,21 +63,3 @@ def totals(trail: str) -> str:
 
 def without_last_look(trail: str) -> str:
     return trail.rpartition(" ")[0]
-
-
-def earlier_looks(events: Table) -> Table:
-    """The looks in these events' trails, each with its event's `curve`.
-
-    The look that the event itself holds is left out, since that one may be amended again.
-    """
-    trails = zip(events["curve"].tolist(), events["looks"], strict=True)
-    parts = [(tray, *look.split("/")) for tray, trail in trails for look in trail.split()]
-    whens = [(when, None) if when.count("-") == 2 else (None, when or None) for _, when, _ in parts]
-    looks = Table(
-        curve=np.array([tray for tray, _, _ in parts], np.int64),
-        date=np.array([date for date, _ in whens], "M8[D]"),
-        day=np.array([day for _, day in whens], float),
-        successes=np.array([total for _, _, total in parts], np.int64),
-    )
-    own = events.take(lookup(events["curve"], looks["curve"]))
-    return looks.take((looks["day"] != own["day"]) & (looks["date"] != own["date"]))

@@ -7,14 +7,14 @@ from collections import Counter
 
 import numpy as np
 
-from tracker.model.columns import Action, batch_keys
+from tracker.model.columns import Action, batch_keys, is_about
 from tracker.model.table import Array, Table, is_present
 from tracker.sheets import changes, events, questions
 from tracker.sheets.changes import Changes
 from tracker.sheets.layout import LONGEST_PAUSE, Answers
 from tracker.sheets.lookalikes import Lookalikes, find_lookalikes
-from tracker.sheets.matching import NO_PAIRS, Pairs, all_of
-from tracker.sheets.revisions import Revision
+from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of
+from tracker.sheets.revisions import Apart, Revision
 from tracker.sheets.sheet import Sheet, dated
 from tracker.sheets.sources import Sources
 
@@ -29,6 +29,7 @@ class Merge:
     ) -> None:
         self.sheet, self.answers, self.ledger, self.lot_names = sheet, answers, ledger, lots
         self.tally: Counter[str] = Counter()  # what became of the rows
+        self.apart: list[Apart] = []
         self._needed: set[str] = set()  # the answers whose questions arose
         self._events: list[Table] = []
 
@@ -57,10 +58,21 @@ class Merge:
             return self.sheet.trays
         self._ask_doubts(found.with_news)
         self.tally.update(unchanged=found.same, changed_since=before.total("has_changed_since"))
-        self._revise_own(found, found.moved_on, moves_on=True)
+        self._revise(self._of_own(found, found.moved_on, moves_on=True))
         if len(found.missing):
             self._correct(found)
+        self._check_no_label_is_its_own(before, found)
         return found.unmatched
+
+    def _check_no_label_is_its_own(self, before: Table, found: Changes) -> None:
+        """A tray that was relabelled by hand must not be in the sheet under both labels."""
+        stay = before.take(before["has_changed_since"] & ~is_about(before, found.missing))
+        trays, rows = self.ledger.relabelled(stay), found.unmatched
+        old, new = Matcher(trays, rows).pair("label", "trials")
+        if len(new):
+            self._needed.add("new")
+            if not self.answers.new:
+                raise questions.TwoLabels(trays.take(old)[0], rows.take(new)[0])
 
     def _check_is_not_the_last_import(self, found: Changes, before: Table) -> None:
         on, is_undated = self.answers.on, not is_present(self.sheet.trays["date"]).all()
@@ -82,22 +94,22 @@ class Merge:
         gone = self._held(found.missing["held"])
         is_kept = self.ledger.is_from_elsewhere_too(gone)
         kept = int(is_kept.sum())
+        revision = self._of_own(found, corrected, moves_on=False)
         if not self.answers.update:
             was, now = found.matcher.rows(corrected)
+            name, apart = self.ledger.this.name, revision.apart(self.lot_names)
             in_common = found.same + len(found.moved_on.new) > 0
-            name, lots = self.ledger.this.name, self.lot_names
-            raise questions.RowsChanged(name, was, now, found.missing, kept, in_common, lots)
+            raise questions.RowsChanged(
+                name, was, now, found.missing, kept, apart, in_common, self.lot_names
+            )
         self._needed.add("update")
-        self._revise_own(found, corrected, moves_on=False)
+        self._revise(revision)
         self.tally.update(voided=len(gone) - kept, kept=kept)
         self._events.append(events.removed(gone, is_kept))
 
-    def _revise_own(self, found: Changes, pairs: Pairs, moves_on: bool) -> None:
+    def _of_own(self, found: Changes, pairs: Pairs, moves_on: bool) -> Revision:
         was, now = found.matcher.rows(pairs)
-        if len(now):
-            self._revise(
-                Revision.of_own(self.sheet, self.ledger, was, now, moves_on, self.answers.on)
-            )
+        return Revision.of_own(self.sheet, self.ledger, was, now, moves_on, self.answers.on)
 
     # The second rule
 
@@ -144,13 +156,20 @@ class Merge:
         return self.ledger.fold.batches.take(places)
 
     def _revise(self, revision: Revision) -> None:
+        if not len(revision.now):
+            return
         if revision.has_no_date.any():
             self._needed.add("on")
-        if (misfits := revision.misfits).any():
+        held, after = revision.held, revision.after
+        if (in_doubt := revision.is_in_doubt).any():
             if not self.answers.update:
-                held, after = revision.held.take(misfits), revision.as_said.take(misfits)
-                raise questions.LookDoesNotFit(held[0], after[0], self.lot_names)
+                raise questions.CountsDisagree(
+                    held.take(in_doubt)[0], after.take(in_doubt)[0], self.lot_names
+                )
             self._needed.add("update")
+        if (unsound := revision.is_unsound).any():
+            raise questions.NoLongerFits(after.take(unsound)[0], self.lot_names)
+        self.apart += revision.apart(self.lot_names)
         made = revision.events()
         moved_on, corrected = (
             len(np.unique(batch_keys(made.where(action=action))))

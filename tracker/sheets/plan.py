@@ -19,6 +19,7 @@ from tracker.model.terms import Terms
 from tracker.result import Result
 from tracker.sheets.layout import Answers
 from tracker.sheets.merge import Merge
+from tracker.sheets.revisions import Apart
 from tracker.sheets.sheet import Sheet
 from tracker.sheets.sources import Sources
 
@@ -46,6 +47,7 @@ class ImportSummary(Result):
     has_undated_rows: bool = field(repr=False)
     tab: str | None
     other_tabs: Sequence[str]
+    apart: list[Apart]
     added: int = 0
     unchanged: int = 0
     moved_on: int = 0
@@ -98,6 +100,7 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Sources, next_lot
         finished_at_last_look=int(lots["batches"].sum()) if sheet.layout.has_looks else 0,
         exported_rows=len(ledger.exported),
         terms=terms,
+        apart=merge.apart,
         has_undated_rows=not is_present(trays["date"]).all(),
     )
     tally: Options = dict(merge.tally)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from tracker.errors import Refusal
 from tracker.model.table import Row, Table
+from tracker.sheets.revisions import Apart
 
 Names = Mapping[int, str]  # of the lots, by number
 
@@ -14,6 +15,7 @@ class RowsChanged(Refusal):
     now: Table  # beside those that they would correct
     gone: Table
     kept: int  # of those gone, the batches that came from elsewhere too
+    apart: list[Apart]
     has_rows_in_common: bool
     lots: Names
 
@@ -25,10 +27,20 @@ class RowsKnown(Refusal):
     lots: Names
 
 
-class LookDoesNotFit(Refusal):
+class CountsDisagree(Refusal):
     held: Row
-    row: Row
+    after: Row  # if the sheet is right
     lots: Names
+
+
+class NoLongerFits(Refusal):
+    after: Row
+    lots: Names
+
+
+class TwoLabels(Refusal):
+    own: Row  # whose batch has been given the new row's label
+    new: Row
 
 
 class SameRowsAgain(Refusal):

@@ -120,7 +120,7 @@ def _looks(reader: Reader, doubts: list[Doubt]) -> tuple[list[str], Table, Array
             doubts += recounts.recounts(reader, looks)
         looks = trays.seeds_summed(looks, layout)
     if len(looks):
-        looks = looks.with_columns(open=trays.open_marks(looks, layout, across))
+        looks = looks.with_columns(open=trays.open_marks(looks, layout, _has_a_run(reader)))
         looks = trays.running_totals(looks, layout, across, faults)
     faults.report(reader.grid.rows)
     if not len(looks):
@@ -161,12 +161,19 @@ def _check_options(layout: Layout, roles: Roles) -> None:
         )
 
 
+def _has_a_run(reader: Reader) -> bool:
+    """Whether there is a column for each look."""
+    layout, role = reader.layout, count_role(reader.roles)
+    is_several = len(reader.roles[role]) > 1 or any(".." in name for name in layout.named(role))
+    return layout.has_looks and is_several
+
+
 def _is_across(reader: Reader, rows: Table) -> bool:
     """Whether a row holds all the looks of its tray, as opposed to one of them."""
-    layout, roles, role = reader.layout, reader.roles, count_role(reader.roles)
+    layout, roles = reader.layout, reader.roles
     if not layout.has_looks:
         return False
-    if len(roles[role]) > 1 or any(".." in name for name in layout.named(role)):
+    if _has_a_run(reader):
         if "day" in roles:
             raise InputError(
                 f"Days run across (several count columns) or down ({option('day')}), not both. "

@@ -1,14 +1,16 @@
 """The ledger as an import sees it: its batches, and which sheet each came from."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from tracker.model import trails
 from tracker.model.columns import COUNT, Action, batch_keys, is_about, places_among
 from tracker.model.fold import Fold, newest
 from tracker.model.groups import is_first_of_its_kind
-from tracker.model.table import Array, Table
+from tracker.model.table import Array, Row, Table, is_present
 from tracker.sheets.matching import is_among, label_keys
 from tracker.sheets.memory import KnownSheet
 
@@ -35,6 +37,23 @@ class Sources:
             is_void=batches["action"] == Action.VOIDED,
             has_changed_since=batches["event"] > rows["event"],
             differs_from_its_batch=batches["event"] != rows["event"],
+        )
+
+    def with_a_past_elsewhere(self, batches: Table) -> Iterator[tuple[int, list[Row]]]:
+        """The place and events of each batch that has had more than this sheet's own changes."""
+        events = self.fold.batch_events
+        events = events.take(self.fold.is_live & is_about(events, batches))
+        is_own = events.has("write", self.this.writes) & (events["action"] != Action.MATCHED)
+        events = events.take(is_about(events, events.take(~is_own)))
+        events = events.with_columns(place=places_among(batches, events)).sorted_by("place")
+        return ((place, list(its)) for place, its in groupby(events, itemgetter("place")))
+
+    def relabelled(self, rows: Table) -> Table:
+        """Of this sheet's rows, those whose tray has another label now, with that `label`."""
+        trays = self.fold.batches.only("tray").take(rows["held"])["tray"]
+        rows = rows.with_columns(label=label_keys(trays))
+        return rows.take(
+            ~rows["is_void"] & is_present(trays) & (rows["label"] != label_keys(rows["tray"]))
         )
 
     def is_from_elsewhere_too(self, batches: Table) -> Array:

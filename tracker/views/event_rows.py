@@ -63,9 +63,8 @@ def _lot_rows(fold: Fold, writes: dict[int, Write], most: int | None) -> Table:
                 | event_words.terms(lot.terms.stored)
             )
         before[lot.lot] = lot
-    table = Table.of(rows, ("lot", "type", "text", "note", "prior", "target", "rivals", "undoes"))
-    numbers = {name: np.array([row[name] for row in rows], int) for name in ("event", "write")}
-    return table.with_columns(**numbers)
+    words = ("lot", "type", "text", "note", "prior", "target", "rivals", "undoes")
+    return Table.typed(rows, {"event": int, "write": int} | dict.fromkeys(words, object))
 
 
 def _batch_rows(fold: Fold, events: Table) -> Table:

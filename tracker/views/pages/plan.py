@@ -1,13 +1,18 @@
 """The page of `import`."""
 
+from collections.abc import Iterator
+
 from tracker.errors import plural, quoted
 from tracker.model.table import Array, Row
 from tracker.model.terms import DEFAULT
 from tracker.sheets.plan import ImportSummary
+from tracker.sheets.revisions import Apart
 from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Paste, Title, listing
 from tracker.views.commands import flags, shell_words
 from tracker.views.pages import phrases
+
+_MOST_APART = 12
 
 
 def import_summary(result: ImportSummary) -> Page:
@@ -42,6 +47,7 @@ def import_summary(result: ImportSummary) -> Page:
     for why, rows in (passed_over | {"on your word": result.skipped_rows}).items():
         if len(rows):
             yield f"Passed over {why}: {_row_numbers(rows)}."
+    yield from batches_apart(result.apart, "would" if result.dry_run else "will")
     if result.changed_since:
         yield f"Changed in the ledger since the last import: {plural(result.changed_since, 'row')}."
     yield _outcome(result)
@@ -53,6 +59,21 @@ def import_summary(result: ImportSummary) -> Page:
         if result.added and not result.dry_run:
             fix = f"undo this import, and {fix}"
         yield f"If the file was filled in again with equal counts, {fix}."
+
+
+def batches_apart(batches: list[Apart], will: str) -> Iterator[str]:
+    for each in batches[:_MOST_APART]:
+        becomes = f"stay at {each.before}"
+        if each.after != each.before:
+            becomes = f"go from {each.before} to {each.after}" if each.after else "stay void"
+        yield (
+            f"Batch {each.batch} of {quoted(each.lot)} was also changed elsewhere. The sheet says "
+            f"{each.in_the_sheet}, and the batch {will} {becomes}."
+        )
+    if len(batches) > _MOST_APART:
+        yield f"So were {len(batches) - _MOST_APART:,} more, which --format json lists."
+    if batches:
+        yield "If a total is wrong, put it right with `tracker amend`."
 
 
 def _terms(result: ImportSummary) -> Page:

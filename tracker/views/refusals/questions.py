@@ -7,6 +7,7 @@ from tracker.model import trails
 from tracker.model.columns import batch_of
 from tracker.model.table import Row
 from tracker.sheets import questions
+from tracker.views.pages.plan import batches_apart
 
 _MOST_LISTED = 12
 
@@ -25,7 +26,8 @@ def rows_changed(why: questions.RowsChanged) -> InputError:
     total = len(why.was) + len(why.gone)
     return InputError(
         f"The sheet {quoted(why.sheet)} has {plural(total, 'row')} changed or missing since it was "
-        f"imported:{listed(lines, total, _MOST_LISTED)}",
+        f"imported:{listed(lines, total, _MOST_LISTED)}"
+        + "".join(f"\n{line}" for line in batches_apart(why.apart, "would")),
         *([update, reused] if why.has_rows_in_common else [reused, update]),
         Choice("this is another sheet, which needs a name", {"source": Blank("NAME")}),
     )
@@ -52,13 +54,32 @@ def rows_known(why: questions.RowsKnown) -> InputError:
     )
 
 
-def look_does_not_fit(why: questions.LookDoesNotFit) -> InputError:
-    row, held = why.row, why.held
-    cannot = "fall" if row["successes"] < held["successes"] else "pass the number sown"
+def counts_disagree(why: questions.CountsDisagree) -> InputError:
+    after, held = why.after, why.held
     return InputError(
-        f"Row {row['row']} makes it {_in_words(row, why.lots)}, but batch {held['batch']} stands "
-        f"at {_count(held)}, and a count cannot {cannot}. If the sheet is wrong, correct it.",
+        f"Row {after['row']} makes it {_in_words(after, why.lots)}, but batch {held['batch']} has "
+        f"been counted or corrected elsewhere, and stands at {_count(held)}. The two do not agree. "
+        "If the sheet lacks that count or correction, put it in.",
         Choice("the sheet is right", {"update": True}),
+    )
+
+
+def no_longer_fits(why: questions.NoLongerFits) -> InputError:
+    after = why.after
+    return InputError(
+        f"Row {after['row']} would make batch {after['batch']} {_in_words(after, why.lots)}, which "
+        "does not fit the outcomes or the date of sowing that it was given elsewhere. "
+        "Correct the row, or amend those first."
+    )
+
+
+def two_labels(why: questions.TwoLabels) -> InputError:
+    label, old = quoted(why.new["tray"]), why.own["tray"]
+    return InputError(
+        f"Row {why.new['row']} is of tray {label}. So is batch {why.own['batch']}, which this "
+        f"sheet still {f'calls {quoted(old)}' if old else 'gives no label'}. If they are one tray, "
+        f"give all of its rows the label {label}.",
+        Choice("they are two trays", {"new": True}),
     )
 
 
