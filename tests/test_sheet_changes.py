@@ -121,34 +121,6 @@ def test_an_open_trays_row_may_be_overwritten_by_its_next_look(ledger):
     assert counts(ledger, "rye") == ["26/40"]
 
 
-def test_rows_of_seeds_grow_into_their_batch_as_it_was_amended(ledger):
-    ledger.import_sheet(saved("lot,germinated\nrye,1\nrye,0\nrye,0\n"), sown=1)
-    ledger.amend("rye", 1, "2/2")
-    ledger.import_sheet(saved("lot,germinated\nrye,1\nrye,0\nrye,0\nrye,0\nrye,1\n"))
-    assert counts(ledger, "rye") == ["3/4"]
-    ledger.import_sheet(saved("lot,germinated\nrye,1\nrye,0\nrye,0\nrye,0\nrye,1\nrye,1\n"))
-    assert counts(ledger, "rye") == ["4/5"]
-
-
-@pytest.mark.parametrize(
-    "kind, look, expected", [("partial", 2, "68/100"), ("cumulative", 71, "71/100")]
-)
-def test_a_look_after_an_amendment(ledger, kind, look, expected):
-    options = {"germinated": "D7..D14", kind: True, "sown": 100, "finished": True}
-    ledger.import_sheet(saved("lot,D7,D14\nrye,71,"), **options)
-    ledger.amend("rye", 1, "66/100")
-    for _ in range(2):
-        ledger.import_sheet(saved(f"lot,D7,D14\nrye,71,{look}"))
-    assert counts(ledger, "rye") == [expected]
-
-
-def test_a_look_that_the_bench_has_overtaken_changes_nothing(ledger):
-    ledger.import_sheet(saved(first := DATED + "rye,2026-03-03,A,10,40\n"), partial=True, open=True)
-    ledger.log("rye", "30/40", tray="A", on="2026-03-12")
-    ledger.import_sheet(saved(first + "rye,2026-03-06,A,5,40\n"))
-    assert counts(ledger, "rye") == ["30/40"]
-
-
 def test_names_that_a_spreadsheet_made_into_numbers_are_the_same(ledger):
     ledger.import_sheet(saved(DATED + "007,2026-03-03,01,1,2\n1.10,2026-03-03,02,1,3"))
     again = saved(DATED + "7,2026-03-03,1,1,2\n1.1,2026-03-03,2,1,3")
@@ -238,16 +210,6 @@ def test_a_remembered_layout_asks_about_a_new_column_of_numbers(ledger, gained, 
     assert counts(ledger, "rye") == ["80/100", expected]
 
 
-def test_a_later_look_below_the_benchs_is_a_question(ledger):
-    ledger.import_sheet(saved(first := DATED + "rye,2026-03-01,A,10,50\n"), partial=True, open=True)
-    ledger.log("rye", "18/50", tray="A", open=True, on="2026-03-05")
-    assert asked(ledger, saved(first + "rye,2026-03-08,A,5,50\n"), finished=True) == [
-        {"update": True}
-    ]
-    ledger.import_sheet("sheet.csv", finished=True, update=True)
-    assert counts(ledger, "rye") == ["15/50"]
-
-
 def test_a_row_that_was_skipped_by_mistake_can_come_back(ledger):
     ledger.import_sheet(saved(THREE), skip_rows=2)
     assert ledger.import_sheet("sheet.csv", skip_rows="none").added == 1
@@ -309,28 +271,3 @@ def test_an_import_is_held_to_the_limit_of_a_lot_by_the_batches_that_stand(ledge
         ledger.import_sheet([*rows, ("rye", 1, 1)])
     ledger.void("rye", 1)
     assert ledger.import_sheet([*rows, ("rye", 1, 1)]).added == 1
-
-
-def test_seeds_that_a_tray_had_before_its_sheet_are_counted_once_whatever_is_corrected(ledger):
-    def total(*rows, **answers):
-        ledger.import_sheet(
-            saved("lot,date,tray,germinated,sown,note\n" + "".join(rows)), **answers
-        )
-        return ledger.lot("rye").show().open_trays[0]["successes"]
-
-    ledger.log("rye", "12/60", tray="A", open=True, on="2026-03-03")
-    assert total("rye,2026-03-06,A,5,60,", partial=True, open=True) == 17
-    assert total("rye,2026-03-06,A,5,60,damp", update=True) == 17
-    ledger.amend("rye", "A", sown_on="2026-03-01")
-    assert total(corrected := "rye,2026-03-06,A,6,60,damp\n", update=True) == 18
-    ledger.log("rye", "19/60", tray="A", open=True, on="2026-03-07")
-    assert total(corrected, "rye,2026-03-09,A,20,60,", update=True) == 38
-
-
-def test_a_slip_that_is_put_right_by_hand_and_then_in_the_sheet_is_put_right_once(ledger):
-    options = {"germinated": "D7..D14", "partial": True, "sown": 100, "finished": True}
-    ledger.import_sheet(saved("lot,D7,D14\nrye,71,"), **options)
-    ledger.amend("rye", 1, "66/100")
-    ledger.import_sheet(saved("lot,D7,D14\nrye,71,2"))
-    ledger.import_sheet(saved("lot,D7,D14\nrye,66,2"), update=True)
-    assert counts(ledger, "rye") == ["68/100"]

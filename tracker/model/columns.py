@@ -55,13 +55,14 @@ _ACTIONS = {event: action for action, event in _EVENTS.items()}
 
 
 def row_of(recorded: Recorded[BatchEvent]) -> Row:
-    batch = recorded.event.batch
+    number, write, event = recorded
+    return {"event": number, "write": write, "action": _ACTIONS[type(event)]} | as_row(event.batch)
+
+
+def as_row(batch: Batch) -> Row:
     return {
-        "event": recorded.number,
-        "write": recorded.write,
         "lot": batch.lot,
         "batch": batch.number,
-        "action": _ACTIONS[type(recorded.event)],
         "successes": batch.count.successes,
         "trials": batch.count.trials,
         "date": batch.date,

@@ -143,7 +143,7 @@ def is_among(rows: Table, others: Table, *names: str) -> Array:
     return np.isin(fingerprints(rows.only(*names)), fingerprints(others.only(*names)))
 
 
-def differs(one: Array, other: Array) -> Array:
-    """Unlike !=, this takes two missing values to be the same."""
-    unequal: Array = fingerprints(Table(cells=one)) != fingerprints(Table(cells=other))
+def any_differs(one: Table, other: Table, *names: str) -> Array:
+    """Marks the rows that differ in any of these columns. Two missing values are the same."""
+    unequal: Array = fingerprints(one.only(*names)) != fingerprints(other.only(*names))
     return unequal

@@ -3,18 +3,16 @@
 A count is dropped, replaced or merged only on the user's word, and never on a likeness.
 """
 
-from collections import Counter
-
 import numpy as np
 
-from tracker.model.columns import Action, batch_keys, is_about
-from tracker.model.table import Array, Table, is_present
+from tracker.model.columns import is_about
+from tracker.model.table import Table, is_present
 from tracker.sheets import changes, events, questions
 from tracker.sheets.changes import Changes
 from tracker.sheets.layout import LONGEST_PAUSE, Answers
 from tracker.sheets.lookalikes import Lookalikes, find_lookalikes
 from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of
-from tracker.sheets.revisions import Apart, Revision
+from tracker.sheets.revising import Reviser
 from tracker.sheets.sheet import Sheet, dated
 from tracker.sheets.sources import Sources
 
@@ -28,10 +26,12 @@ class Merge:
         self, sheet: Sheet, answers: Answers, ledger: Sources, lots: questions.Names
     ) -> None:
         self.sheet, self.answers, self.ledger, self.lot_names = sheet, answers, ledger, lots
-        self.tally: Counter[str] = Counter()  # what became of the rows
-        self.apart: list[Apart] = []
-        self._needed: set[str] = set()  # the answers whose questions arose
-        self._events: list[Table] = []
+        self._revise = Reviser(sheet, answers, ledger, lots)
+        self.tally, self.apart, self._needed = (
+            self._revise.tally,
+            self._revise.apart,
+            self._revise.needed,
+        )
 
     @property
     def unused_answers(self) -> list[str]:
@@ -44,7 +44,8 @@ class Merge:
         if not is_present(rows["date"]).all():
             self._needed.add("on")
         added = events.added(self.sheet, dated(rows, self.answers.on), self.ledger.fold)
-        return Table.joined(*self._events, added) if any(map(len, self._events)) else added
+        revised = [each for each in self._revise.events if len(each)]
+        return Table.joined(*revised, added) if revised else added
 
     # The first rule, and the third
 
@@ -58,7 +59,7 @@ class Merge:
             return self.sheet.trays
         self._ask_doubts(found.with_news)
         self.tally.update(unchanged=found.same, changed_since=before.total("has_changed_since"))
-        self._revise(self._of_own(found, found.moved_on, moves_on=True))
+        self._revise.own_batches(*found.matcher.rows(found.moved_on), moves_on=True)
         if len(found.missing):
             self._correct(found)
         self._check_no_label_is_its_own(before, found)
@@ -91,25 +92,19 @@ class Merge:
 
     def _correct(self, found: Changes) -> None:
         corrected = changes.corrections(found, self._lookalikes(found.matcher.new))
-        gone = self._held(found.missing["held"])
+        was, now = found.matcher.rows(corrected)
+        self._revise.own_batches(was, now, moves_on=False)
+        gone = self.ledger.held(found.missing["held"])
         is_kept = self.ledger.is_from_elsewhere_too(gone)
         kept = int(is_kept.sum())
-        revision = self._of_own(found, corrected, moves_on=False)
         if not self.answers.update:
-            was, now = found.matcher.rows(corrected)
-            name, apart = self.ledger.this.name, revision.apart(self.lot_names)
-            in_common = found.same + len(found.moved_on.new) > 0
+            name, in_common = self.ledger.this.name, found.same + len(found.moved_on.new) > 0
             raise questions.RowsChanged(
-                name, was, now, found.missing, kept, apart, in_common, self.lot_names
+                name, was, now, found.missing, kept, self.apart, in_common, self.lot_names
             )
         self._needed.add("update")
-        self._revise(revision)
         self.tally.update(voided=len(gone) - kept, kept=kept)
-        self._events.append(events.removed(gone, is_kept))
-
-    def _of_own(self, found: Changes, pairs: Pairs, moves_on: bool) -> Revision:
-        was, now = found.matcher.rows(pairs)
-        return Revision.of_own(self.sheet, self.ledger, was, now, moves_on, self.answers.on)
+        self._revise.events.append(events.removed(gone, is_kept))
 
     # The second rule
 
@@ -122,7 +117,7 @@ class Merge:
             in_doubt = NO_PAIRS
         elif len(in_doubt.new):
             self._settle(rows, in_doubt)
-        self._revise_others(self._held(moving_on.old), rows.take(moving_on.new))
+        self._revise.other_batches(self.ledger.held(moving_on.old), rows.take(moving_on.new))
         return rows.take(~all_of(moving_on, in_doubt).marks_among(rows))
 
     def _lookalikes(self, rows: Table) -> Lookalikes:
@@ -133,48 +128,14 @@ class Merge:
         return find_lookalikes(self.sheet, dated(rows, self.answers.on), counts, longest_open)
 
     def _settle(self, new_rows: Table, in_doubt: Pairs) -> None:
-        held, rows = self._held(in_doubt.old), new_rows.take(in_doubt.new)
+        held, rows = self.ledger.held(in_doubt.old), new_rows.take(in_doubt.new)
         if self.answers.update_known:
-            self._revise_others(held, rows)
+            self._revise.other_batches(held, rows)
             return
         if not self.answers.skip_known:
             likeliest = self.ledger.likeliest_sheet(new_rows)
             raise questions.RowsKnown(held, rows, likeliest, self.lot_names)
         is_equal = (held["successes"] == rows["successes"]) & (held["trials"] == rows["trials"])
         finishes = is_equal & held["open"] & ~rows["open"]
-        self._events.append(events.matched(held, rows).take(~finishes))
-        self.tally.update(known_elsewhere=int((~finishes).sum()))
-        self._revise_others(held.take(finishes), rows.take(finishes))
-
-    def _revise_others(self, held: Table, rows: Table) -> None:
-        if len(rows):
-            self._revise(Revision.of_others(self.sheet, held, rows, self.answers.on))
-
-    # For both
-
-    def _held(self, places: Array) -> Table:
-        return self.ledger.fold.batches.take(places)
-
-    def _revise(self, revision: Revision) -> None:
-        if not len(revision.now):
-            return
-        if revision.has_no_date.any():
-            self._needed.add("on")
-        held, after = revision.held, revision.after
-        if (in_doubt := revision.is_in_doubt).any():
-            if not self.answers.update:
-                raise questions.CountsDisagree(
-                    held.take(in_doubt)[0], after.take(in_doubt)[0], self.lot_names
-                )
-            self._needed.add("update")
-        if (unsound := revision.is_unsound).any():
-            raise questions.NoLongerFits(after.take(unsound)[0], self.lot_names)
-        self.apart += revision.apart(self.lot_names)
-        made = revision.events()
-        moved_on, corrected = (
-            len(np.unique(batch_keys(made.where(action=action))))
-            for action in (Action.COUNTED, Action.AMENDED)
-        )
-        as_they_were = len(revision.now) - moved_on - corrected
-        self.tally.update(moved_on=moved_on, corrected=corrected, known_elsewhere=as_they_were)
-        self._events.append(made)
+        self._revise.same_batches(held.take(~finishes), rows.take(~finishes))
+        self._revise.other_batches(held.take(finishes), rows.take(finishes))

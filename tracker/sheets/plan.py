@@ -19,7 +19,7 @@ from tracker.model.terms import Terms
 from tracker.result import Result
 from tracker.sheets.layout import Answers
 from tracker.sheets.merge import Merge
-from tracker.sheets.revisions import Apart
+from tracker.sheets.questions import Apart
 from tracker.sheets.sheet import Sheet
 from tracker.sheets.sources import Sources
 

@@ -1,12 +1,24 @@
 """What the first two rules ask, each with the rows that raise the question."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from tracker.errors import Refusal
+from tracker.model.batches import Batch
 from tracker.model.table import Row, Table
-from tracker.sheets.revisions import Apart
 
 Names = Mapping[int, str]  # of the lots, by number
+
+
+@dataclass(frozen=True)
+class Apart:
+    """A batch whose count is not simply that of its row, before an import or after it."""
+
+    lot: str
+    batch: int
+    in_the_sheet: str
+    before: str
+    after: str | None  # None for a void batch
 
 
 class RowsChanged(Refusal):
@@ -28,14 +40,17 @@ class RowsKnown(Refusal):
 
 
 class CountsDisagree(Refusal):
-    held: Row
-    after: Row  # if the sheet is right
-    lots: Names
+    row: int
+    lot: str
+    held: Batch
+    after: Batch  # if the sheet is right
 
 
 class NoLongerFits(Refusal):
-    after: Row
-    lots: Names
+    row: int
+    lot: str
+    after: Batch
+    cause: Refusal
 
 
 class TwoLabels(Refusal):

@@ -120,8 +120,9 @@ class Past:
                 self.looks_before[self._time] = self.total
 
 
-def reconcile(past: Past, row: Row, adds: bool) -> Reconciled:
-    """With `adds`, the sheet gives only the newly germinated."""
+def reconcile(row: Row, events: list[Row], own: Collection[int], adds: bool) -> Reconciled:
+    """`own` are the sheet's writes. With `adds`, it gives only the newly germinated."""
+    past = Past(Clock.of(row, row["sown_on"] or events[-1]["sown_on"]), events, own)
     totals = past.clock.totals(row)
     last, began = max(totals), row["first_date"]
     has_those_too = began and past.counted_before and began <= past.counted_before

@@ -1,7 +1,7 @@
 """The ledger as an import sees it: its batches, and which sheet each came from."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -24,6 +24,9 @@ class Sources:
     sheets: list[KnownSheet]
     exported: Table  # the batches whose rows were set aside, as this ledger's own export
 
+    def held(self, places: Array) -> Table:
+        return self.fold.batches.take(places)
+
     def rows_given(self) -> Table:
         """This sheet's rows, as it last gave them."""
         events = self.fold.batch_events
@@ -39,14 +42,14 @@ class Sources:
             differs_from_its_batch=batches["event"] != rows["event"],
         )
 
-    def with_a_past_elsewhere(self, batches: Table) -> Iterator[tuple[int, list[Row]]]:
-        """The place and events of each batch that has had more than this sheet's own changes."""
+    def pasts_elsewhere(self, batches: Table) -> dict[int, list[Row]]:
+        """By their places, the events of those that have had more than this sheet's changes."""
         events = self.fold.batch_events
         events = events.take(self.fold.is_live & is_about(events, batches))
         is_own = events.has("write", self.this.writes) & (events["action"] != Action.MATCHED)
         events = events.take(is_about(events, events.take(~is_own)))
         events = events.with_columns(place=places_among(batches, events)).sorted_by("place")
-        return ((place, list(its)) for place, its in groupby(events, itemgetter("place")))
+        return {place: list(its) for place, its in groupby(events, itemgetter("place"))}
 
     def relabelled(self, rows: Table) -> Table:
         """Of this sheet's rows, those whose tray has another label now, with that `label`."""

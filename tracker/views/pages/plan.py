@@ -6,7 +6,7 @@ from tracker.errors import plural, quoted
 from tracker.model.table import Array, Row
 from tracker.model.terms import DEFAULT
 from tracker.sheets.plan import ImportSummary
-from tracker.sheets.revisions import Apart
+from tracker.sheets.questions import Apart
 from tracker.views import formatting
 from tracker.views.blocks import Line, Page, Paste, Title, listing
 from tracker.views.commands import flags, shell_words

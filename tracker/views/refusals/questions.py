@@ -4,6 +4,7 @@ from itertools import islice
 
 from tracker.errors import Blank, Choice, InputError, listed, option, plural, quoted
 from tracker.model import trails
+from tracker.model.batches import Batch
 from tracker.model.columns import batch_of
 from tracker.model.table import Row
 from tracker.sheets import questions
@@ -55,21 +56,18 @@ def rows_known(why: questions.RowsKnown) -> InputError:
 
 
 def counts_disagree(why: questions.CountsDisagree) -> InputError:
-    after, held = why.after, why.held
     return InputError(
-        f"Row {after['row']} makes it {_in_words(after, why.lots)}, but batch {held['batch']} has "
-        f"been counted or corrected elsewhere, and stands at {_count(held)}. The two do not agree. "
-        "If the sheet lacks that count or correction, put it in.",
+        f"Row {why.row} makes batch {why.held.number} of {quoted(why.lot)} {_told(why.after)}, but "
+        f"it has been counted or corrected elsewhere, and stands at {_told(why.held)}. The two do "
+        "not agree on every look. If the sheet lacks that count or correction, put it in.",
         Choice("the sheet is right", {"update": True}),
     )
 
 
 def no_longer_fits(why: questions.NoLongerFits) -> InputError:
-    after = why.after
     return InputError(
-        f"Row {after['row']} would make batch {after['batch']} {_in_words(after, why.lots)}, which "
-        "does not fit the outcomes or the date of sowing that it was given elsewhere. "
-        "Correct the row, or amend those first."
+        f"Row {why.row} does not fit what batch {why.after.number} of {quoted(why.lot)} was given "
+        f"elsewhere, which amend can change. {why.cause.message}"
     )
 
 
@@ -97,11 +95,15 @@ def _in_words(row: Row, lots: questions.Names) -> str:
 
 def _count(row: Row) -> str:
     batch = batch_of({"batch": 0} | row)  # a row that is not yet a batch has no number
+    return _told(batch, row["looks"])
+
+
+def _told(batch: Batch, trail: str | None = None) -> str:
     details = [
         batch.date,
         batch.tray and f"tray {quoted(batch.tray)}",
         batch.open and "open",
-        row["looks"] and f"looks {trails.totals(row['looks'])}",
+        trail and f"looks {trails.totals(trail)}",
         str(batch.rest),
         batch.sown_on and f"sown {batch.sown_on}",
         batch.note and quoted(batch.note),
