@@ -77,10 +77,14 @@ def refusal(state, command):
 def test_a_first_count_opens_its_lot_unless_the_name_looks_like_a_slip():
     state = State(Fold(), [Settings(2, "barley", DEFAULT)], next_lot=7)
     assert refusal(state, OpenLotIfNew("barely")) == (lots.NearMiss, "barely", "barley")
-    assert carry_out(state, OpenLotIfNew("rye")) == [LotOpened(Settings(7, "rye", DEFAULT))]
+    assert carry_out(state, OpenLotIfNew("rye")) == [
+        (LotOpened(RYE._replace(number=7)), "rye", None)
+    ]
     assert carry_out(state, OpenLotIfNew("rye")) == []
-    assert carry_out(state, log(14, 20)) == [BatchCounted(Batch(7, 1, Count(14, 20), TODAY))]
+    batch = Batch(7, 1, Count(14, 20), TODAY)
+    assert carry_out(state, log(14, 20)) == [(BatchCounted(batch), "rye", None)]
     assert state.posterior == Beta(16, 8)
+    assert carry_out(state, VoidBatch("1")) == [(BatchVoided(batch), "rye", batch)]
 
 
 def test_a_later_look_is_the_same_batch_and_deciding_changes_no_state():
@@ -201,7 +205,7 @@ def test_a_state_that_is_carried_on_equals_one_that_is_folded_afresh(commands):
     carried, events = rye(), []
     for command in commands:
         with suppress(Refusal):
-            events += carry_out(carried, command)
+            events += [change.event for change in carry_out(carried, command)]
         assert seen(carried) == seen(rye(*events))
 
 
@@ -227,7 +231,7 @@ def test_a_look_on_the_same_day_number_is_not_an_earlier_one():
 @pytest.mark.parametrize("rest", ["hard=1,hard=2", "hard", "hard=-1"])
 def test_each_outcome_is_given_once_with_its_number(rest):
     with refused("Give each outcome once"):
-        outcomes.counted(rest)
+        outcomes.with_numbers(rest)
 
 
 @pytest.mark.parametrize(

@@ -182,3 +182,12 @@ def test_unnamed_rows_go_to_the_open_trays_that_they_can_follow(ledger):
 def test_new_leaves_alone_a_tray_that_has_been_open_for_months(ledger):
     ledger.log("rye", "5/50", tray="A", open=True, on="2026-03-01")
     assert ledger.import_sheet(saved(DATED + "rye,2026-12-08,A,41,50"), new=True).added == 1
+
+
+def test_a_batch_that_two_sheets_share_goes_when_both_have_dropped_it(ledger):
+    for name in ("a.csv", "b.csv"):
+        ledger.import_sheet(saved(THREE, name), skip_known=True)
+    shorter = THREE.replace("rye,44,50\n", "")
+    assert ledger.import_sheet(saved(shorter, "a.csv"), update=True).kept == 1
+    assert ledger.import_sheet(saved(shorter, "b.csv"), update=True).voided == 1
+    assert counts(ledger, "rye") == ["41/50", "39/50"]

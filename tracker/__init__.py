@@ -9,6 +9,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tracker import showing
+from tracker.views import methods
+
+showing.views = methods
 _STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
 _HOMES = {name: home for home, name in re.findall(r"from (\S+) import (\w+)", _STUB)}
 __all__ = sorted(_HOMES)

@@ -8,7 +8,9 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, dataclass_transform
+from typing import Any, NamedTuple, dataclass_transform
+
+from tracker import showing
 
 Options = dict[str, Any]
 Spell = Callable[[str | None, Sequence[object], Options], str]  # a verb, arguments and options
@@ -50,6 +52,9 @@ class TrackerError(Exception):
     def worded(self, spell: Spell) -> str:
         return _MARKED.sub(lambda mark: spell(*json.loads(mark[1])), self.message)
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
     def __str__(self) -> str:
         answers = (f"\nIf {meaning}: {_keywords(given)}" for meaning, given in self.offers)
         return self.worded(_in_python) + "".join(answers)
@@ -63,19 +68,22 @@ class InputError(TrackerError):
 class Refusal(InputError):
     """A rule's refusal, as data: a subclass lists its facts, and is given them in that order."""
 
-    words: ClassVar[Callable[["Refusal"], InputError]]  # handed over by the API, from the views
-
     def __init__(self, *facts: object) -> None:
         # Made by hand, since thirty real dataclasses would slow the start of every command.
         vars(self).update(zip(type(self).__annotations__, facts, strict=True))
 
     @cached_property
     def message(self) -> str:  # type: ignore[override]
-        return self.words().message
+        return self._in_words.message
 
     @cached_property
     def offers(self) -> Sequence[Choice]:  # type: ignore[override]
-        return self.words().offers
+        return self._in_words.offers
+
+    @cached_property
+    def _in_words(self) -> InputError:
+        error: InputError = showing.views.words(self)
+        return error
 
 
 class LedgerError(TrackerError):
@@ -112,11 +120,11 @@ def _keywords(options: Options) -> str:
 
 def given_only(options: Options) -> Options:
     """Without those left at None, False or empty. A zero is a value."""
-    return {
-        name: value
-        for name, value in options.items()
-        if value is not None and value is not False and value not in ((), [])
-    }
+    return {name: value for name, value in options.items() if _is_given(value)}
+
+
+def _is_given(value: object) -> bool:
+    return bool(value) if isinstance(value, bool | tuple | list) else value is not None
 
 
 def quoted(text: object) -> str:

@@ -13,7 +13,15 @@ import numpy as np
 
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
-from tracker.asking import (
+from tracker.errors import InputError, option
+from tracker.model import limits, parse
+from tracker.model.batches import check_lot_trials
+from tracker.model.beta import Beta
+from tracker.model.columns import EVENT_COLUMNS
+from tracker.model.keywords import with_keywords
+from tracker.model.table import Table
+from tracker.model.terms import DEFAULT
+from tracker.view_options import (
     CostsLike,
     ViewOptions,
     confidence_of,
@@ -24,16 +32,6 @@ from tracker.asking import (
     seen_with,
     several,
 )
-from tracker.errors import InputError, Refusal, option
-from tracker.model import limits, parse
-from tracker.model.batches import check_lot_trials
-from tracker.model.beta import Beta
-from tracker.model.columns import EVENT_COLUMNS
-from tracker.model.keywords import with_keywords
-from tracker.model.table import Table
-from tracker.model.terms import DEFAULT
-from tracker.result import Result
-from tracker.views import methods
 
 if TYPE_CHECKING:
     from tracker.analysis.comparison import Comparison
@@ -47,7 +45,6 @@ if TYPE_CHECKING:
     from tracker.analysis.tolerance import Tolerance
     from tracker.analysis.trend import Trend
 
-Result.views, Refusal.words = methods, methods.words
 TOO_FEW_TO_COMPARE = (
     "A comparison needs two lots. Name another, or a pattern that matches two or more."
 )

@@ -3,23 +3,16 @@
 import os
 from collections.abc import Iterator
 from dataclasses import fields
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
+from tracker import showing
 from tracker.model.table import Row, Table
-
-
-class Views(Protocol):
-    def text(self, result: object) -> str: ...
-    def html(self, result: object) -> str: ...
-    def chart(self, result: object) -> Any: ...
-    def save(self, result: object, file: str | os.PathLike[str]) -> None: ...
 
 
 class Result:
     """Base of frozen dataclasses. `pandas.DataFrame(result)` takes its rows."""
 
     rows_field: ClassVar[str]
-    views: ClassVar[Views]  # handed over by the API, since they lie above the results
 
     @property
     def rows(self) -> Table:
@@ -36,18 +29,18 @@ class Result:
         return iter(self.rows)
 
     def __str__(self) -> str:
-        return self.views.text(self)
+        return showing.views.text(self)
 
     def _repr_html_(self) -> str:
-        return self.views.html(self)
+        return showing.views.html(self)
 
     def chart(self) -> Any:
         """The answer's picture, as an Altair chart."""
-        return self.views.chart(self)
+        return showing.views.chart(self)
 
     def plot(self, file: str | os.PathLike[str]) -> None:
         """Saves the picture as .png, .svg, .pdf or .html."""
-        self.views.save(self, file)
+        showing.views.save(self, file)
 
 
 def shown_fields(value: Any) -> Row:

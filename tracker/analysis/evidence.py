@@ -11,7 +11,7 @@ import numpy as np
 from tracker.analysis.estimate.fit import Fit
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.estimate.record import Record
-from tracker.analysis.replicates import out_of_tolerance
+from tracker.analysis.replicates import TABLED_REPLICATES, out_of_tolerance
 from tracker.analysis.scope import Scope
 from tracker.model.beta import Beta
 from tracker.model.fold import Fold
@@ -111,7 +111,7 @@ class Evidence:
     @cached_property
     def record(self) -> Record:
         counts = self.batches.only(*COUNT_COLUMNS)
-        return Record(counts.take(~self.scope.is_misdated(counts)), 1)
+        return Record(counts.take(~self.scope.is_misdated(counts)), lots=1)
 
     @cached_property
     def fit(self) -> Fit:
@@ -128,7 +128,7 @@ class Evidence:
 
     @property
     def estimate_is_the_fold(self) -> bool:
-        return bool(self.fit.is_one_rate(self.days)[0]) and not len(self.misdated)
+        return bool(self.fit.is_one_rate(self.days).item()) and not len(self.misdated)
 
     @property
     def newest(self) -> NewestTest:
@@ -138,8 +138,8 @@ class Evidence:
     @property
     def first_replicates_fail(self) -> bool:
         """Whether the newest test is of seeds, and its first four at most are out of tolerance."""
-        first = self.record.newest_batches.take(slice(4))
-        return self.terms.counted == "seeds" and bool(out_of_tolerance(first, 1).item())
+        first = self.record.newest_batches.take(slice(max(TABLED_REPLICATES)))
+        return self.terms.is_seed and bool(out_of_tolerance(first, lots=1).item())
 
     @property
     def batches_disagree(self) -> bool:
@@ -148,5 +148,5 @@ class Evidence:
     @property
     def disagreement(self) -> str | None:
         """If the batches give evidence of differing, then how: by "drift" or by "spread"."""
-        found: str | None = self.record.agreement.kind[0]
+        found: str | None = self.record.agreement.kind.item()
         return found

@@ -85,7 +85,7 @@ def sowing(evidence: Evidence, want: int, confidence: float) -> Sowing:
     too_few, enough = want - 1, min(2 * want, limits.FORECAST_TRIALS)
     while not is_enough(enough):
         if enough == limits.FORECAST_TRIALS and estimate.is_exact:
-            raise PastTheLimit(evidence.terms.counted)
+            raise PastTheLimit(evidence.terms.units)
         if enough == limits.FORECAST_TRIALS:
             return replace(asked, reason=OUT_OF_REACH, **_usual(estimate, want))
         too_few, enough = enough, min(4 * enough, limits.FORECAST_TRIALS)

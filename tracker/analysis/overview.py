@@ -56,7 +56,7 @@ class Collection:
     ) -> "Collection":
         """With whichever terms are `given` in place of each lot's own."""
         changed = cache(lambda stored: Terms.from_stored(stored).changed(given))
-        numbers, terms = [lot.lot for lot in lots], [changed(lot.terms.stored) for lot in lots]
+        numbers, terms = [lot.number for lot in lots], [changed(lot.terms.stored) for lot in lots]
         finished = under_terms(of_lots(fold.finished, numbers), terms).only(*COUNT_COLUMNS)
         batches, open_trays = (
             scope.window(finished.sorted_by("lot")),
@@ -158,7 +158,7 @@ def _block(batches: Table, terms: Sequence[Terms], scope: Scope, confidence: flo
         on=days,
         mark=np.where(has_target | (newest.trials > 0), judge.targets.rate, np.nan),
         misdated=sums(is_misdated, batches["lot"], size),
-        unit=objects([each.counted for each in terms]),
+        unit=objects([each.units for each in terms]),
         against_mark=found.verdict,
         plainly_poor=~has_target & fit.is_seed & is_plainly_poor(newest.rate, high),
         need=np.array([BY_NEED.index(each) for each in need], int),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.analysis.description import Description
 from tracker.model.beta import Beta
-from tracker.model.events import Write
+from tracker.model.events import Change, Write
 from tracker.model.table import Table
 from tracker.result import Result
 
@@ -26,6 +26,7 @@ class Receipt(Result):
     write: int | None  # None for a retry, which stores nothing
     posterior: Beta | None
     new_trials: int
+    changes: list[Change] = field(repr=False)  # none for an undo
     list_events: Callable[[], Table] = field(repr=False)
     describe: Callable[[], Description | None] = field(repr=False)
     undid: Write | None = field(default=None, repr=False)

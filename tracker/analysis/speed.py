@@ -48,7 +48,7 @@ class Speed(Result):
 
 
 def speed(fold: Fold, lots: Sequence[Settings], scope: Scope, per: str) -> Speed:
-    numbers, names = [lot.lot for lot in lots], objects([lot.name for lot in lots])
+    numbers, names = [lot.number for lot in lots], objects([lot.name for lot in lots])
     trays = Table.joined(scope.window(fold.finished), fold.open_trays)
     trays = trays.take(trays.has("lot", numbers))
     trays = trays.with_columns(place=of_lots(trays, numbers)["lot"]).sorted_by("place", "batch")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli import options
-from tracker.cli.options import command, ledger, lot_argument, option, printed_or_drawn
+from tracker.cli.options import command, ledger, lot_argument, option, printed_or_drawn, repeatable
 from tracker.cli.output import say, warn
 from tracker.cli.viewing import (
     batch_options,
@@ -46,7 +46,7 @@ def sensitivity(skeptic: str | None, confidence: str, **view: Any) -> "Result":
 @one_lot
 @options.rival_option
 @options.confidence_option
-@option("--more N...", "Give the chance that N more seeds would settle it. Repeatable.")
+@repeatable("--more N", "Give the chance that N more seeds would settle it. Repeatable.")
 @option("--costs 400,100", "The cost of accepting wrongly, and of rejecting wrongly.")
 @printed_or_drawn
 def decide(confidence: str, more: tuple[int, ...], costs: str | None, **view: Any) -> "Result":
@@ -86,7 +86,7 @@ def predict(next: int | None, want: int | None, confidence: str | None, **view: 
     "compare --counts 26/40 --counts 260/400",
 )
 @lot_argument("lots", nargs=-1)
-@option("--counts 14/20,12/20...", "Counts in place of a lot. They come after any LOT.")
+@repeatable("--counts 14/20,12/20", "Counts in place of a lot. They come after any LOT.")
 @option("--against LOT", "Compare each lot with this one, and not with every other.")
 @view_options
 @printed_or_drawn
@@ -133,8 +133,8 @@ def trend(lot: str, confidence: str, **view: Any) -> "Result":
 @command("tolerance rye --label 92%", "tolerance --counts 82/100,90/100,93/100,96/100")
 @lot_or_counts
 @option("--label RATE", "Also check the result against the rate claimed on a label.")
-@option("--credit OUTCOME...", "Count this outcome as a success. Repeatable.")
-@option("--exclude OUTCOME...", "Leave this outcome out of the total. Repeatable.")
+@repeatable("--credit OUTCOME", "Count this outcome as a success. Repeatable.")
+@repeatable("--exclude OUTCOME", "Leave this outcome out of the total. Repeatable.")
 @option("--unit NAME", "What is counted, if it is not seeds, as in valves.")
 @option("--storage KIND", "How the seed is kept. It makes no difference to a tolerance.")
 @window_options

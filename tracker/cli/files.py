@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli import options
-from tracker.cli.options import command, db_option, ledger, lot_argument, option
+from tracker.cli.options import command, db_option, ledger, lot_argument, option, repeatable
 from tracker.cli.output import emit, print_result, progress_line, warn
 from tracker.cli.questions import choose, wants_preview
 from tracker.errors import Choice, InputError
@@ -22,33 +22,33 @@ if TYPE_CHECKING:
 )
 @click.argument("file", type=click.Path(allow_dash=True, readable=False))
 @option("--dry-run", "Show what would be stored, and store nothing.")
-@option("--lot COL...", "The column that names the lot. Repeat it for names such as O75/bean.")
+@repeatable("--lot COL", "The column that names the lot. Repeat it for names such as O75/bean.")
 @option("--into LOT", "Put every row in this lot, if no column names one.")
-@option(
-    "--germinated COLS...",
+@repeatable(
+    "--germinated COLS",
     "The column of seeds that germinated, or a run of columns such as D7..D42. Repeatable.",
 )
-@option("--percent COLS...", "In place of --germinated: 94 means 94%.")
-@option("--fraction COLS...", "In place of --germinated: 0.94 means 94%.")
-@option("--successes COLS...", "Another name for --germinated.")
+@repeatable("--percent COLS", "In place of --germinated: 94 means 94%.")
+@repeatable("--fraction COLS", "In place of --germinated: 0.94 means 94%.")
+@repeatable("--successes COLS", "Another name for --germinated.")
 @option("--sown COL_OR_NUMBER", "The number sown, or its column. Give 1 if each row is a seed.")
 @option("--trials COL_OR_NUMBER", "Another name for --sown.")
-@option(
-    "--remaining COLS...",
+@repeatable(
+    "--remaining COLS",
     "In place of --sown: the columns of seeds that did not germinate. Repeatable.",
 )
 @option("--weight COL", "With a row for each seed: how many seeds the row stands for.")
-@option(
-    "--rest OUTCOME[=COL]...",
+@repeatable(
+    "--rest OUTCOME[=COL]",
     "A column of abnormal, hard, dormant, dead or empty seeds, as in hard or hard=duras. "
     "Repeatable.",
 )
-@option("--tray COL...", "The column that tells trays apart. Repeatable.")
+@repeatable("--tray COL", "The column that tells trays apart. Repeatable.")
 @option("--date COL", "The column of dates counted.")
 @option("--day COL", "The column of days since sowing.")
 @option("--sown-on DATE_OR_COL", "The date of sowing, or its column.")
 @option("--note COL", "The column of notes to keep.")
-@option("--ignore COL...", "Do not read this column, whatever its heading.")
+@repeatable("--ignore COL", "Do not read this column, whatever its heading.")
 @option("--cumulative", "A tray's counts are running totals.")
 @option("--partial", "A tray's counts are only the newly germinated.")
 @option("--separate", "Every count is new seeds, though it may look like a recount or a sum.")
@@ -60,7 +60,7 @@ if TYPE_CHECKING:
 @option("--final-day N", "Leave open the trays not yet counted on day N or later.")
 @option("--gap DAYS", "After a pause this long, a tray's label means a new sowing.")
 @option("--skip-blank", "Pass over rows with no count or no number sown.")
-@option("--skip-rows 3,17...", "Leave out these rows.")
+@repeatable("--skip-rows 3,17", "Leave out these rows.")
 @option("--on DATE", "The date counted, for the undated rows that this import adds.")
 @option("--date-format FORMAT", "How dates are written, as in %d/%m/%Y.")
 @option("--decimal MARK", "The decimal mark, a point or a comma, which settles what 1,260 means.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.cli.output import print_result, warn
-from tracker.cli.questions import Asking
+from tracker.cli.questions import InteractiveCommand
 from tracker.errors import LedgerError, TrackerError
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from tracker.result import Result
 
 Decorator = Callable[[Any], Any]
-_NUMBERS = ("N", "K", "DAYS")
 PRIOR_HELP = (
     "What you believed before counting. Give a Beta's two shapes (2,2), a name (flat, jeffreys, "
     "mild, optimistic, skeptical), a mean and its weight in seeds (mean=0.8,strength=20), "
@@ -29,7 +28,7 @@ def example(*commands: str) -> str:
 
 
 def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Command]:
-    return click.command(name, Asking, epilog=example(*examples))
+    return click.command(name, InteractiveCommand, epilog=example(*examples))
 
 
 def _printing(answer: Callable[..., "Result | None"]) -> Callable[..., None]:
@@ -53,12 +52,16 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def option(usage: str, help: str, **settings: Any) -> Decorator:
-    """As in "--hdi", "--on DATE", or "--tray COL..." for one that can be repeated."""
-    *names, value = usage.removesuffix("...").split()
+    """As in "--hdi" or "--on DATE". A value that is called N, K or DAYS is a whole number."""
+    *names, value = usage.split()
     if not names:
         return click.option(value, is_flag=True, help=help)
-    settings |= {"multiple": usage.endswith("..."), "type": int if value in _NUMBERS else str}
-    return click.option(*names, metavar=value, help=help, **settings)
+    kind = int if value in ("N", "K", "DAYS") else str
+    return click.option(*names, metavar=value, type=kind, help=help, **settings)
+
+
+def repeatable(usage: str, help: str) -> Decorator:
+    return option(usage, help, multiple=True)
 
 
 def _remember_db(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
@@ -113,18 +116,18 @@ terms_options = together(
         "Give none for what does not age.",
     ),
     option("--unit NAME", "What is counted, if it is not seeds, as in valves."),
-    option(
-        "--credit OUTCOME...",
+    repeatable(
+        "--credit OUTCOME",
         "Count seeds with this outcome, such as hard, as germinated. Repeatable; none clears it.",
     ),
-    option(
-        "--exclude OUTCOME...",
+    repeatable(
+        "--exclude OUTCOME",
         "Leave seeds with this outcome, such as empty, out of the number sown. "
         "Repeatable; none clears it.",
     ),
 )
-rival_option = option(
-    "--rival rivals PRIOR...",
+rival_option = repeatable(
+    "--rival rivals PRIOR",
     "A prior that someone else might hold, to see whether the verdict would change. Repeatable. "
     "The default is standard: flat, mild, optimistic and skeptical, or with --below, "
     "flat, jeffreys and mild.",
@@ -142,8 +145,8 @@ printed_in_a_format = together(format_option, printed)
 printed_or_drawn = together(
     option("--plot FILE", "Also draw a picture: .png, .svg, .pdf or .html."), printed_in_a_format
 )
-rest_option = option(
-    "--rest OUTCOME=N,......",
+rest_option = repeatable(
+    "--rest OUTCOME=N,...",
     "What became of the other seeds: abnormal, hard, dormant, dead or empty.",
 )
 by_option = option(

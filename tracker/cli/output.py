@@ -82,9 +82,9 @@ def warn(message: str) -> None:
 
 
 def _harmless(text: str) -> str:
-    from tracker.views.blocks import inert
+    from tracker.views.blocks import escape_controls
 
-    return "\n".join(map(inert, text.split("\n")))
+    return "\n".join(map(escape_controls, text.split("\n")))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ Done = TypeVar("Done")
 _ASKED = "tracker.asked"
 
 
-class Asking(click.Command):
+class InteractiveCommand(click.Command):
     """A command that puts its refusals' choices to the user, and goes on with the answer."""
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from tracker.cli import options
-from tracker.cli.options import command, ledger, lot_argument, option, printed_or_drawn
+from tracker.cli.options import command, ledger, lot_argument, option, printed_or_drawn, repeatable
 from tracker.cli.viewing import (
     lot_asked_about,
     lot_or_prior,
@@ -63,13 +63,13 @@ def events(lot: str | None, as_of: str | None) -> "Result":
     "replay lot-meridian --order adversarial --order flattering --plot paths.png",
 )
 @one_lot
-@option(
-    "--order ORDER...",
+@repeatable(
+    "--order ORDER",
     "logged, reversed, date, adversarial (failures first), flattering (successes first), "
     "shuffle, or batch numbers such as 2,1,3. Repeatable.",
 )
-@option(
-    "--group GROUP...",
+@repeatable(
+    "--group GROUP",
     "What one step takes: batches, seeds, pooled (all at once), or a number of seeds. Repeatable.",
 )
 @option("--seed N", "Makes a shuffle repeatable.")

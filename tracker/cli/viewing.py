@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from tracker.cli import options
-from tracker.cli.options import ledger, lot_argument, option, together
+from tracker.cli.options import ledger, lot_argument, option, repeatable, together
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ view_options = together(
 )
 lot_or_counts = together(
     lot_argument(required=False),
-    option("--counts 14/20,12/20...", "Use these counts in place of a LOT in the ledger."),
+    repeatable("--counts 14/20,12/20", "Use these counts in place of a LOT in the ledger."),
 )
 one_lot = together(lot_or_counts, view_options)
 patterns_argument = lot_argument("patterns", nargs=-1, metavar="[PATTERN]...")

@@ -2,8 +2,8 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self, cast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self, Unpack
 
 from tracker.analysis.receipt import Receipt
 from tracker.errors import InputError, call, given_only, option
@@ -14,8 +14,9 @@ from tracker.ledger.session import Session
 from tracker.ledger.writing import Writer
 from tracker.model import outcomes, parse
 from tracker.model.commands import AmendBatch, ChangeLot, OpenLot, VoidBatch
+from tracker.model.keywords import with_keywords
 from tracker.model.outcomes import OutcomesLike
-from tracker.model.parse import CountLike, DateLike, RateLike
+from tracker.model.parse import CountLike, DateLike
 from tracker.model.priors import PriorLike
 from tracker.model.terms import DEFAULT, TermOptions
 from tracker.store.database import Location, Notify
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from tracker.sheets.files import Source
     from tracker.sheets.plan import ImportSummary
 
-Several = str | Iterable[str] | None
+with_terms = with_keywords(TermOptions)
 Columns = str | Sequence[str] | None
 
 
@@ -55,24 +56,18 @@ class Ledger(LedgerReader):
         self._database.let_go()
         self._writer.session = Session()
 
+    @with_terms
     def new(
         self,
         lot: str,
         *,
-        prior: PriorLike | None = None,
-        above: RateLike | None = None,
-        below: RateLike | None = None,
-        rivals: Iterable[PriorLike] | None = None,
-        storage: str | None = None,
-        unit: str | None = None,
-        credit: Several = None,
-        exclude: Several = None,
         note: str | None = None,
         keep_case: bool = False,
+        **terms: Unpack[TermOptions],
     ) -> Receipt:
         """Opens a lot, with the terms on which it is judged."""
-        terms, name = DEFAULT.changed(_terms(locals())), parse.name(lot)
-        return self._writer.record("new", name, OpenLot(name, terms, parse.text(note), keep_case))
+        command = OpenLot(parse.name(lot), DEFAULT.changed(terms), parse.text(note), keep_case)
+        return self._writer.run("new", command.name, command)
 
     def log(
         self,
@@ -124,47 +119,42 @@ class Ledger(LedgerReader):
             date=None if on is None else parse.date_counted(on),
             note=None if note is None else parse.text(note) or "",
             tray=None if tray is None else parse.label(tray) or "",
-            rest=outcomes.counted(rest) if rest else None,
+            rest=outcomes.with_numbers(rest) if rest else None,
             sown_on=None if sown_on is None else parse.date(sown_on),
+            is_pass_or_fail=parse.is_pass_or_fail(count),
         )
-        return self._writer.record("amend", parse.name(lot), command, _reason(why))
+        return self._writer.run("amend", parse.name(lot), command, _reason(why))
 
     def void(
         self, lot: str, batch: int | str, *, by: str | None = None, why: str | None = None
     ) -> Receipt:
         """Takes a batch or an open tray out of the count. Its number is not used again."""
         command = VoidBatch(*_batch(batch, by))
-        return self._writer.record("void", parse.name(lot), command, _reason(why))
+        return self._writer.run("void", parse.name(lot), command, _reason(why))
 
+    @with_terms
     def set(
         self,
         lot: str,
         *,
-        prior: PriorLike | None = None,
-        above: RateLike | None = None,
-        below: RateLike | None = None,
         no_target: bool = False,
-        rivals: Iterable[PriorLike] | None = None,
-        storage: str | None = None,
-        unit: str | None = None,
-        credit: Several = None,
-        exclude: Several = None,
         name: str | None = None,
         note: str | None = None,
         keep_case: bool = False,
         why: str | None = None,
+        **terms: Unpack[TermOptions],
     ) -> Receipt:
         """Changes a lot's terms, name or note."""
-        if no_target and (above or below):
+        if no_target and (terms.get("above") or terms.get("below")):
             raise InputError(f"Give a new target or {option('no_target')}, not both.")
         command = ChangeLot(
-            _terms(locals()),
+            terms,
             name=None if name is None else parse.name(name),
             note=None if note is None else parse.text(note) or "",
             no_target=no_target,
             keep_case=keep_case,
         )
-        return self._writer.record("set", parse.name(lot), command, _reason(why))
+        return self._writer.run("set", parse.name(lot), command, _reason(why))
 
     def undo(
         self, lot: str | None = None, *, write: int | None = None, why: str | None = None
@@ -172,6 +162,7 @@ class Ledger(LedgerReader):
         """Reverses your newest write not yet undone: of any lot, of `lot`, or just that `write`."""
         return self._writer.undo(lot, write, _reason(why))
 
+    @with_terms
     def import_sheet(
         self,
         file: "Source",
@@ -215,28 +206,21 @@ class Ledger(LedgerReader):
         on: DateLike | None = None,
         skip_rows: int | str | Sequence[int | str] | None = None,
         dry_run: bool = False,
-        prior: PriorLike | None = None,
-        above: RateLike | None = None,
-        below: RateLike | None = None,
-        rivals: Iterable[PriorLike] | None = None,
-        storage: str | None = None,
-        unit: str | None = None,
-        credit: Several = None,
-        exclude: Several = None,
         progress: Notify = lambda stage: None,
+        **terms: Unpack[TermOptions],
     ) -> "ImportSummary":
         """Imports a file, a pandas or polars frame, or rows. The terms are for new lots."""
         options = {name: value for name, value in locals().items() if name != "file"}
         from tracker.ledger import importing
 
-        terms = DEFAULT.changed(_terms(options))
+        of_new_lots = DEFAULT.changed(terms)
         with self._journal() as journal:
             imports = journal.imports()
         read = importing.read_file(file, options, imports, progress)
 
-        def deciding(journal: Journal) -> "importing.Decided":
+        def deciding(journal: Journal) -> "importing.Planned":
             progress("Comparing with the ledger")
-            return importing.decide(journal, read, terms)
+            return importing.decide(journal, read, of_new_lots)
 
         if dry_run:
             with self._journal() as journal:
@@ -247,11 +231,6 @@ class Ledger(LedgerReader):
                 about |= {"author": self.user, "command": "import"}
                 journal.append(plan.opened, plan.batch_events, **about)
         return plan.summary
-
-
-def _terms(keywords: dict[str, Any]) -> TermOptions:
-    terms = {name: keywords[name] for name in TermOptions.__annotations__}
-    return cast(TermOptions, terms)
 
 
 def _batch(batch: int | str, by: str | None) -> tuple[str, str | None]:

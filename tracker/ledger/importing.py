@@ -35,7 +35,7 @@ _AS_IMPORTED = {"looks": object, "tray": _TEXT}
 _AS_IMPORTED |= dict.fromkeys(("write", "lot", "batch", "successes", "trials"), np.int32)
 
 
-class Decided(NamedTuple):
+class Planned(NamedTuple):
     plan: Plan
     about: Options | None  # what its write says of itself, or None if nothing would change
 
@@ -96,7 +96,7 @@ def _in_full(error: InputError, remembered: Options) -> InputError:
     return error
 
 
-def decide(journal: Journal, read: SheetRead, terms: Terms) -> Decided:
+def decide(journal: Journal, read: SheetRead, terms: Terms) -> Planned:
     answers, all_known = read.answers, memory.known_sheets(journal.imports())
     tab = _among_several(read.sheet.tab)
     known = memory.sheet_for(all_known, answers.source, read.file, tab)
@@ -128,7 +128,7 @@ def decide(journal: Journal, read: SheetRead, terms: Terms) -> Decided:
     )
     has_news = len(made.batch_events) or (known.writes and not memo.adds_nothing_to(known.memo))
     about = {"sheet": known.name, "file": read.file, "layout": memo.stored}
-    return Decided(made._replace(summary=summary), about if has_news else None)
+    return Planned(made._replace(summary=summary), about if has_news else None)
 
 
 def _without_own_export(journal: Journal, read: SheetRead) -> tuple[Sheet, Table]:

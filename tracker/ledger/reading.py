@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING, Unpack
 from tracker.analysis.event_log import EventLog
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.scope import Scope
-from tracker.asking import ViewOptions, confidence_of, rescoped, seen_with
 from tracker.errors import InputError, LedgerError, call, option
 from tracker.ledger.lookup import (
     Moment,
     all_names,
-    event_at,
     lot_named,
     matching,
     names_meant,
@@ -31,7 +29,7 @@ from tracker.store.database import Location, Notify
 from tracker.store.journal import Journal
 from tracker.store.location import database_at
 from tracker.store.sqlite import InMemory
-from tracker.views.event_rows import event_rows
+from tracker.view_options import ViewOptions, confidence_of, rescoped, seen_with
 
 if TYPE_CHECKING:
     from tracker.analysis.comparison import Comparison
@@ -89,7 +87,7 @@ class LedgerReader:
         """One lot, found by today's name in any letter case."""
         with self._reading() as journal:
             lot, scope = lot_named(journal, name), scope_at(journal, as_of)
-            fold = journal.fold([lot.lot]).as_of(scope.as_of)
+            fold = journal.fold([lot.number]).as_of(scope.as_of)
         return Lot(seen_with(_evidence(fold, lot, scope), options))
 
     @viewed
@@ -176,14 +174,16 @@ class LedgerReader:
             scope = scope_at(journal, as_of)
             scope = rescoped(scope, {"level": level, "since": since, "last": last})
             lots = matching(journal.lots(as_of=scope.as_of), patterns)
-            fold = journal.fold([lot.lot for lot in lots], {"looks": object}).as_of(scope.as_of)
+            fold = journal.fold([lot.number for lot in lots], {"looks": object}).as_of(scope.as_of)
         return speed(fold, lots, scope, per)
 
     def events(self, lot: str | None = None, *, as_of: Moment | None = None) -> EventLog:
         """The raw ledger, or one lot's part of it."""
+        from tracker.views.event_rows import event_rows
+
         with self._reading() as journal:
             fold, writes = record_of(journal, lot, also={"row": float})
-            fold = fold.as_of(event_at(journal, as_of))
+            fold = fold.as_of(scope_at(journal, as_of).as_of)
         return EventLog(event_rows(fold, writes))
 
     def export(self, lot: str | None = None) -> "Export":
@@ -204,11 +204,13 @@ class LedgerReader:
         **options: Unpack[ViewOptions],
     ) -> "Report":
         """One lot's whole case, pinned to an event so that anyone can reproduce it."""
+        from tracker.views.event_rows import event_rows
+
         with self._reading() as journal:
             lot, head = lot_named(journal, name), journal.head()
             scope = scope_at(journal, as_of)
             scope = replace(scope, as_of=scope.as_of or head.last_event)
-            fold, writes = journal.fold([lot.lot]).as_of(scope.as_of), journal.writes(lot.lot)
+            fold, writes = journal.fold([lot.number]).as_of(scope.as_of), journal.writes(lot.number)
         evidence = seen_with(_evidence(fold, lot, scope), options)
         report = Lot(evidence).report(confidence, on=evidence.estimate.on)
         corrections = EventLog(event_rows(fold, writes, routine=False))
@@ -233,8 +235,8 @@ class LedgerReader:
 
 def _evidence(fold: Fold, today: Settings, scope: Scope) -> Evidence:
     """The lot that is called so `today`, as `fold` has it."""
-    if today.lot not in fold.lots:
+    if today.number not in fold.lots:
         raise InputError(
             f"That lot was opened after event {scope.as_of}. Give a later {option('as_of')}."
         )
-    return Evidence.of(fold, today.lot, today.name, scope)
+    return Evidence.of(fold, today.number, today.name, scope)

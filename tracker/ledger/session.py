@@ -1,6 +1,8 @@
 """The lots that a stream of calls keeps folded, and catches up on when others write to them."""
 
+from collections import OrderedDict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tracker.ledger.lookup import namesakes
 from tracker.model.columns import events_in
@@ -11,7 +13,12 @@ from tracker.model.state import State
 from tracker.store.journal import Head, Journal
 
 _MOST_LOTS = 1000
-_MOST_EVENTS = 100_000  # carried on one at a time. Past that, folding afresh takes less memory
+_MOST_EVENTS = 100_000  # after this many new ones a lot is read afresh, which takes less memory
+
+
+class Folded(NamedTuple):
+    fold: Fold
+    new_events: int  # how many of a kept lot's are in it
 
 
 class KeptLot:
@@ -20,58 +27,54 @@ class KeptLot:
     def __init__(self, fold: Fold, others: Sequence[Settings] = (), next_lot: int = 1) -> None:
         self.state = State(fold, others, next_lot)
         self.head = Head()  # where the ledger ended when this was last up to date
-        self.since: list[Recorded[Event]] = []
-        self._folded = fold, 0  # with how many of `since` are in it: one value, for threads' sake
+        self.new_events: list[Recorded[Event]] = []  # since it was read
+        self._folded = Folded(fold, 0)  # one attribute, so that no thread sees half a change
 
-    def has_stored(self, recorded: Sequence[Recorded[Event]], head: Head) -> None:
-        """Notes the events that the state has taken in."""
-        self.since += recorded
+    def note_stored(self, recorded: Sequence[Recorded[Event]], head: Head) -> None:
+        """Of events that the state has taken in already."""
+        self.new_events += recorded
         self.head = head
 
     def fold_at(self, event: int) -> Fold:
         """For a receipt, which may be read long after further writes."""
         fold, included = self._folded
-        more = self.since[included:]
-        fold = fold.after(more)
-        self._folded = fold, included + len(more)
-        return fold.as_of(event)
+        more = self.new_events[included:]
+        self._folded = folded = Folded(fold.after(more), included + len(more))
+        return folded.fold.as_of(event)
+
+    def catch_up(self, journal: Journal) -> bool:
+        """Takes in other writers' batch events. False if the lot has to be read afresh."""
+        if self.head == journal.head():
+            return True
+        news = journal.news(self.state.lot, self.head)
+        if news.has_batch_events and not news.must_reload:
+            events = journal.batch_events([self.state.lot.number], since=self.head.last_event)
+            if len(events) > _MOST_EVENTS:
+                return False
+            for recorded in events_in(events):
+                self.state.apply(recorded.event)
+                self.new_events.append(recorded)
+        return not news.must_reload
 
 
 class Session:
     def __init__(self) -> None:
-        self._lots: dict[str, KeptLot] = {}
+        self._lots: OrderedDict[str, KeptLot] = OrderedDict()
 
     def take(self, journal: Journal, name: str) -> KeptLot:
         """The lot of that name, up to date, for the caller alone until `keep` hands it back."""
-        lot = self._lots.pop(name, None)
-        if not (lot and _caught_up(lot, journal)):
+        kept = self._lots.pop(name, None)
+        if not (kept and kept.catch_up(journal)):
             if found := lots.find(name, namesakes(journal, name)):
-                lot = KeptLot(journal.fold([found.lot]))
+                kept = KeptLot(journal.fold([found.number]))
             else:
-                lot = KeptLot(Fold(), journal.lots(), journal.next_lot())
-        lot.head = journal.head()
-        return lot
+                kept = KeptLot(Fold(), journal.lots(), journal.next_lot())
+        kept.head = journal.head()
+        return kept
 
-    def keep(self, name: str, lot: KeptLot) -> None:
-        if lot.state.settings and len(lot.since) < _MOST_EVENTS:
-            lot.state.others = ()
-            self._lots[name] = lot
-        if len(self._lots) > _MOST_LOTS:  # keeps the half that was used last
-            self._lots = dict(list(self._lots.items())[-_MOST_LOTS // 2 :])
-
-
-def _caught_up(lot: KeptLot, journal: Journal) -> bool:
-    """Applies the batch events of other writers. After any other change the lot is read afresh."""
-    if lot.head == journal.head():
-        return True
-    news = journal.news(lot.state.lot, lot.head)
-    if news.is_unsettled:
-        return False
-    if news.has_batch_events:
-        events = journal.batch_events([lot.state.lot.lot], since=lot.head.last_event)
-        if len(events) > _MOST_EVENTS:
-            return False
-        for recorded in events_in(events):
-            lot.state.apply(recorded.event)
-            lot.since.append(recorded)
-    return True
+    def keep(self, name: str, kept: KeptLot) -> None:
+        if kept.state.settings and len(kept.new_events) < _MOST_EVENTS:
+            kept.state.others = ()
+            self._lots[name] = kept
+        if len(self._lots) > _MOST_LOTS:
+            self._lots.popitem(last=False)  # the one that was used longest ago

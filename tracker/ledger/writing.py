@@ -14,7 +14,7 @@ from tracker.ledger.entries import Log
 from tracker.ledger.lookup import lot_named, namesakes
 from tracker.ledger.session import KeptLot, Session
 from tracker.model.commands import ChangeLot, Command, OpenLot
-from tracker.model.events import Event, LotChanged, Write, WriteUndone
+from tracker.model.events import Change, LotChanged, Write, WriteUndone
 from tracker.model.fold import Fold
 from tracker.model.rules import carry_out
 from tracker.model.rules.lots import UnknownLot
@@ -22,15 +22,14 @@ from tracker.model.rules.undoing import undo_write
 from tracker.model.table import Table
 from tracker.store.database import Database
 from tracker.store.journal import Journal
-from tracker.views.event_rows import event_rows
 
-Outcome = TypeVar("Outcome")
+T = TypeVar("T")
 _EVENTS_IN_A_RECEIPT = 1000
 
 
 class Decided(NamedTuple):
-    lot: KeptLot
-    events: list[Event]
+    kept: KeptLot
+    changes: list[Change]
     new_trials: int = 0
     retry: Retry | None = None
 
@@ -40,67 +39,70 @@ class Writer:
         self.database, self.user, self.session = database, user, Session()
 
     @contextmanager
-    def locked(self, deciding: Callable[[Journal], Outcome]) -> Iterator[tuple[Journal, Outcome]]:
+    def locked(self, deciding: Callable[[Journal], T]) -> Iterator[tuple[Journal, T]]:
         """The journal under its write lock, and what was decided from it."""
         # A refusal must not leave an empty ledger behind, so with no ledger, decide first.
-        early = None if self.database.may_exist() else deciding(Journal(self.database, None))
+        decided = None if self.database.may_exist() else deciding(Journal(self.database, None))
         with self.database.transaction(write=True) as link:
             journal = Journal(self.database, link)
-            yield journal, early if early and not journal.head().write else deciding(journal)
+            if decided is None or journal.head().write:  # another writer may have come first
+                decided = deciding(journal)
+            yield journal, decided
 
     def log(self, log: Log) -> Receipt:
         def deciding(journal: Journal) -> Decided:
-            lot = self.session.take(journal, log.lot)
+            kept = self.session.take(journal, log.lot)
             if log.retry_key and (first := journal.retried(log.retry_key)):
-                return Decided(lot, [], retry=_retry(log, first, journal))
-            trials_before = lot.state.total.trials
-            events = log.carry_out(lot.state)
-            return Decided(lot, events, new_trials=lot.state.total.trials - trials_before)
+                return Decided(kept, [], retry=_retry(log, first, journal))
+            trials_before = kept.state.total.trials
+            changes = log.changes(kept.state)
+            return Decided(kept, changes, new_trials=kept.state.total.trials - trials_before)
 
         about = {"command": "log", "retry_key": log.retry_key, "request": log.request}
         return self._write(log.lot, deciding, about)
 
-    def record(self, verb: str, name: str, command: Command, why: str | None = None) -> Receipt:
+    def run(self, verb: str, name: str, command: Command, why: str | None = None) -> Receipt:
         def deciding(journal: Journal) -> Decided:
-            lot = self._lot(journal, name, command)
-            return Decided(lot, carry_out(lot.state, command))
+            kept = self._lot(journal, name, command)
+            return Decided(kept, carry_out(kept.state, command))
 
         return self._write(name, deciding, {"command": verb, "why": why})
 
     def _lot(self, journal: Journal, name: str, command: Command) -> KeptLot:
         if isinstance(command, OpenLot):
             return KeptLot(Fold(), namesakes(journal, name), journal.next_lot())
-        lot = self.session.take(journal, name)
-        if lot.state.settings is None:
-            raise UnknownLot(name, [other.name for other in lot.state.others])
+        kept = self.session.take(journal, name)
+        if kept.state.settings is None:
+            raise UnknownLot(name, [other.name for other in kept.state.others])
         if isinstance(command, ChangeLot) and command.name:
-            lot.state.others = namesakes(journal, command.name)
-        return lot
+            kept.state.others = namesakes(journal, command.name)
+        return kept
 
     def _write(self, name: str, deciding: Callable[[Journal], Decided], about: Options) -> Receipt:
-        """If this fails, the lot's state is ahead of the ledger, and is not kept."""
         write = None
-        with self.locked(deciding) as (journal, (lot, events, new_trials, retry)):
-            if events:
+        with self.locked(deciding) as (journal, (kept, changes, new_trials, retry)):
+            if events := [change.event for change in changes]:
                 write, recorded = journal.append(events, author=self.user, **about)
-                lot.has_stored(recorded, journal.head())
-        settings, fold = lot.state.settings, partial(lot.fold_at, lot.head.last_event)
+                kept.note_stored(recorded, journal.head())
+        lot, fold = kept.state.settings, partial(kept.fold_at, kept.head.last_event)
         receipt = Receipt(
-            write=write and write.write,
-            posterior=settings and lot.state.posterior,
+            write=write.write if write else None,
+            posterior=kept.state.posterior if lot else None,
             new_trials=new_trials,
-            list_events=partial(_events, fold, write),
-            describe=lambda: settings and _standing(fold(), settings.lot),
+            changes=changes,
+            list_events=lambda: _events(fold(), write),
+            describe=lambda: _standing(fold(), lot.number) if lot else None,
             retry=retry,
         )
+        # Deciding moved the lot's state on, so it is kept only now that the write is committed.
         may_be_renamed = any(isinstance(event, LotChanged) for event in events)
-        if self.database.keepers and not may_be_renamed:
-            self.session.keep(name, lot)
+        if self.database.open_streams and not may_be_renamed:
+            self.session.keep(name, kept)
         return receipt
 
     def undo(self, name: str | None, write: int | None, why: str | None) -> Receipt:
         def deciding(journal: Journal) -> tuple[Write, Fold, list[WriteUndone]]:
-            lot = None if name is None else lot_named(journal, name).lot
+            lot = None if name is None else lot_named(journal, name).number
             if (mine := journal.undoable(self.user, lot, write)) is None:
                 raise InputError(
                     f"{quoted(self.user)} has nothing left to undo here. "
@@ -114,10 +116,10 @@ class Writer:
         with self.locked(deciding) as (journal, (mine, fold, events)):
             undo, recorded = journal.append(events, author=self.user, command="undo", why=why)
         fold = fold.after(recorded)
-        standing = _standing(fold, events[0].settings.lot) if len(events) == 1 else None
+        standing = _standing(fold, events[0].settings.number) if len(events) == 1 else None
         posterior = standing.evidence.posterior if standing else None
-        reversed_events = partial(_events, lambda: fold, mine)
-        return Receipt(undo.write, posterior, 0, reversed_events, lambda: standing, undid=mine)
+        undone = partial(_events, fold, mine)
+        return Receipt(undo.write, posterior, 0, [], undone, lambda: standing, undid=mine)
 
 
 def _retry(log: Log, first: Write, journal: Journal) -> Retry:
@@ -129,8 +131,10 @@ def _retry(log: Log, first: Write, journal: Journal) -> Retry:
     return Retry(first, journal.is_undone(first))
 
 
-def _events(fold: Callable[[], Fold], write: Write | None) -> Table:
-    return event_rows(fold(), [write] if write else [], most=_EVENTS_IN_A_RECEIPT)
+def _events(fold: Fold, write: Write | None) -> Table:
+    from tracker.views.event_rows import event_rows
+
+    return event_rows(fold, [write] if write else [], most=_EVENTS_IN_A_RECEIPT)
 
 
 def _standing(fold: Fold, lot: int) -> Description | None:

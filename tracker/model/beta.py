@@ -90,10 +90,7 @@ class Beta:
     def quantile(self, mass: Any) -> Any:
         """The rate below which that much probability lies, for one mass or an array."""
         masses = checked_masses(mass)
-        alpha, beta = (
-            np.full(masses.size, self.alpha, float),
-            np.full(masses.size, self.beta, float),
-        )
+        alpha, beta = (np.full(masses.size, shape, float) for shape in (self.alpha, self.beta))
         rates = quantile(alpha, beta, masses.ravel()).reshape(masses.shape)
         return plain(np.where(masses % 1 == 0, masses, rates))
 

@@ -26,7 +26,7 @@ BATCH_EVENT_TYPES = {
     (Action.COUNTED, True): "tray_counted",
     (Action.AMENDED, False): "batch_amended",
     (Action.AMENDED, True): "tray_amended",
-    (Action.VOIDED, True): "batch_voided",
+    (Action.VOIDED, True): "batch_voided",  # which is read back as the next row: no longer open
     (Action.VOIDED, False): "batch_voided",
     (Action.MATCHED, False): "batch_matched",
     (Action.MATCHED, True): "tray_matched",

@@ -17,7 +17,7 @@ class OpenLot(NamedTuple):
 
 
 class OpenLotIfNew(NamedTuple):
-    """Goes before counts, which may be the first of their lot."""
+    """Opens the lot, if these are its first counts."""
 
     name: str
     prior: Prior | None = None
@@ -63,6 +63,7 @@ class AmendBatch(NamedTuple):
     tray: str | None = None
     rest: Outcomes | None = None
     sown_on: dt.date | None = None
+    is_pass_or_fail: bool = False
 
 
 class VoidBatch(NamedTuple):

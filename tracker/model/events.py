@@ -10,7 +10,7 @@ from tracker.model.terms import Terms
 class Settings(NamedTuple):
     """All that there is to a lot, apart from its batches."""
 
-    lot: int  # a number, so that a new name changes nothing else
+    number: int  # by which events know it, so that a new name changes nothing else
     name: str
     terms: Terms
     note: str | None = None
@@ -63,6 +63,14 @@ class Recorded(NamedTuple, Generic[SomeEvent]):
     number: int
     write: int
     event: SomeEvent
+
+
+class Change(NamedTuple):
+    """An event, beside what it replaced."""
+
+    event: Event
+    lot: str  # its name afterwards
+    before: Settings | Batch | None
 
 
 class Write(NamedTuple):

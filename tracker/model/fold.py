@@ -13,7 +13,7 @@ import numpy as np
 
 from tracker.model.columns import EVENT_COLUMNS, Action, batch_keys, is_about, table_of
 from tracker.model.events import BatchEvent, Event, LotEvent, Recorded, Settings, WriteUndone
-from tracker.model.groups import Groups
+from tracker.model.groups import last_of_each
 from tracker.model.priors import Prior
 from tracker.model.table import Array, Table
 
@@ -69,7 +69,7 @@ class Fold:
 
     @cached_property
     def lots(self) -> dict[int, Settings]:
-        return {event.settings.lot: event.settings for _, _, event in self.live_lot_events}
+        return {event.settings.number: event.settings for _, _, event in self.live_lot_events}
 
     @cached_property
     def batches(self) -> Table:
@@ -97,22 +97,15 @@ class Fold:
     def chosen_after_data(self, lot: int) -> set[Prior]:
         """The lot's prior, and those of its rivals, that it did not have at its first count."""
         counts = self.batch_events["event"][self.is_live & (self.batch_events["lot"] == lot)]
-        first_count = counts[0] if len(counts) else np.inf
-        then = [
-            event.settings.terms
-            for number, _, event in self.live_lot_events
-            if event.settings.lot == lot and number < first_count
-        ][-1]
-        now = self.lots[lot].terms
+        if not len(counts):
+            return set()
+        first_count = counts.min()
+        before = Fold([each for each in self.live_lot_events if each.number < first_count])
+        then, now = before.lots[lot].terms, self.lots[lot].terms
         rivals = {rival for rival in now.rivals if isinstance(rival, Prior)}
         return ({now.prior} - {then.prior}) | (rivals - {then.prior, *then.rivals})
 
 
 def newest(events: Table, among: Array) -> Table:
     """Each batch's newest event among those marked, by lot and batch number."""
-    keys = batch_keys(events)[among]
-    order = np.argsort(keys, kind="stable")
-    keys.sort(kind="stable")
-    order = order[Groups(keys).is_last]
-    del keys  # a million of them would otherwise set the peak of an import's memory
-    return events.take(np.flatnonzero(among)[order])
+    return events.take(np.flatnonzero(among)[last_of_each(batch_keys(events)[among])])

@@ -84,6 +84,14 @@ def is_first_of_its_kind(keys: Array) -> Array:
     return marks
 
 
+def last_of_each(keys: Array) -> Array:
+    """For each distinct key in rising order, the place of its last row. Sorts `keys`."""
+    order = np.argsort(keys, kind="stable")
+    keys.sort(kind="stable")  # in place, since a copy would set the peak of an import's memory
+    places: Array = order[Groups(keys).is_last]
+    return places
+
+
 def lookup(keys: Array, wanted: Array) -> Array:
     """The place in `keys` of each wanted key, all of which are there."""
     order = np.argsort(keys, kind="stable").astype(np.int32)

@@ -34,7 +34,7 @@ def named(typed: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in OUTCOMES if name in found)
 
 
-def counted(typed: OutcomesLike) -> Outcomes:
+def with_numbers(typed: OutcomesLike) -> Outcomes:
     """Outcomes with their numbers, as in "abnormal=5,hard=8" or {"hard": 8}, or "none"."""
     given = _parts([f"{k}={v}" for k, v in typed.items()] if isinstance(typed, Mapping) else typed)
     found: dict[str, int] = {}

@@ -47,10 +47,9 @@ def why_no_count(successes: int, trials: int) -> str:
 
 def count(typed: CountLike) -> Count:
     """A count such as "14/20" or (14, 20), or one trial: "pass" or "fail", 1 or 0."""
-    if isinstance(typed, str):
-        if (word := typed.strip().lower()) in ("pass", "fail"):
-            return Count(int(word == "pass"), 1)
-    elif isinstance(typed, int | float | np.number | np.bool_) and typed in (0, 1):
+    if is_pass_or_fail(typed):
+        return Count(int("pass" in str(typed).lower()), 1)
+    if isinstance(typed, int | float | np.number | np.bool_) and typed in (0, 1):
         return Count(int(typed), 1)
     try:
         if isinstance(typed, str):
@@ -65,6 +64,10 @@ def count(typed: CountLike) -> Count:
     if not is_count(*found):
         raise InputError(why_no_count(*found))
     return found
+
+
+def is_pass_or_fail(typed: object) -> bool:
+    return isinstance(typed, str) and typed.strip().lower() in ("pass", "fail")
 
 
 def split_counts(line: str) -> list[str]:

@@ -4,6 +4,7 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from tracker.model import names
 from tracker.model.batches import Batch, check_lot_trials
@@ -26,13 +27,18 @@ from tracker.model.table import Index, is_present
 _TOTALS = (*Count._fields, *OUTCOMES)
 
 
+class Label(NamedTuple):
+    key: str
+    is_open: bool
+
+
 def fold_in(event: BatchEvent, looks: list[Batch]) -> None:
     """What an event does to a batch's looks. The last look is the batch as it stands."""
     match event:
         case BatchCounted(batch):
             looks.append(batch)
         case BatchAmended(batch):
-            looks[-1:] = [batch]
+            looks[-1:] = [batch]  # a slice, since a void batch has no look to replace
         case BatchVoided():
             looks.clear()
 
@@ -82,15 +88,16 @@ class State:
         return self._looks[number]
 
     def batch(self, number: int) -> Batch | None:
-        return next(reversed(self.looks(number)), None)
+        looks = self.looks(number)
+        return looks[-1] if looks else None
 
     def open_under(self, label: str | None) -> list[Batch]:
-        numbers = self._by_label[names.tray_key(label), True] if label else []
+        numbers = self._by_label[Label(names.tray_key(label), is_open=True)] if label else []
         return [self.looks(number)[-1] for number in numbers]
 
     def finished_under(self, label: str | None) -> Iterator[Batch]:
         """Newest first."""
-        numbers = self._by_label[names.tray_key(label), False] if label else []
+        numbers = self._by_label[Label(names.tray_key(label), is_open=False)] if label else []
         return (self.looks(number)[-1] for number in reversed(numbers))
 
     def open_of_size(self, trials: int) -> list[Batch]:
@@ -105,7 +112,7 @@ class State:
         check_lot_trials(self._sown - sown_before + batch.count.trials)
 
     def apply(self, event: Event) -> None:
-        """Carries the fold on. An undo is not applied: the lot is folded afresh after one."""
+        """Takes in one more event. An undo is not applied: the lot is folded afresh after one."""
         if isinstance(event, LotEvent):
             self.settings = event.settings
             return
@@ -130,18 +137,18 @@ class State:
     def _lists_with(self, batch: Batch) -> Iterator[list[int]]:
         """The lists of batch numbers in which this batch is to be found."""
         if batch.tray:
-            yield self._by_label[names.tray_key(batch.tray), batch.open]
+            yield self._by_label[Label(names.tray_key(batch.tray), batch.open)]
         if batch.open:
             yield self._open_by_size[batch.count.trials]
 
     @cached_property
-    def _by_label(self) -> defaultdict[tuple[str, bool], list[int]]:
+    def _by_label(self) -> defaultdict[Label, list[int]]:
         """The batch numbers under each label, of open trays and of finished ones."""
         found = defaultdict(list)
         for batches in (self._fold.open_trays, self._fold.finished):
             labelled = batches.take(is_present(batches["tray"]))
             for number, label, is_open in labelled.tuples("batch", "tray", "open"):
-                found[names.tray_key(label), is_open].append(number)
+                found[Label(names.tray_key(label), is_open)].append(number)
         return found
 
     @cached_property

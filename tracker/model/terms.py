@@ -68,7 +68,7 @@ class Terms:
     target: Target | None = None
     rivals: tuple[Rival, ...] = ()
     storage: str | None = None  # as given; `ageing` is what applies
-    unit: str | None = None  # as given; `counted` is what applies
+    unit: str | None = None  # as given; `units` is what applies
     credit: tuple[str, ...] = ()  # outcomes that count as successes
     exclude: tuple[str, ...] = ()  # outcomes that are taken out of the number sown
 
@@ -78,15 +78,18 @@ class Terms:
         return self.target is not None and self.target.side == "below"
 
     @property
-    def counted(self) -> str:
+    def units(self) -> str:
         """What is counted, in the plural."""
         return self.unit or ("trials" if self.should_be_low else "seeds")
 
     @property
+    def is_seed(self) -> bool:
+        return self.units == "seeds"
+
+    @property
     def ageing(self) -> str:
         """One of STORAGES. Unless told otherwise, only seed that should germinate ages."""
-        is_good_seed = self.counted == "seeds" and not self.should_be_low
-        return self.storage or ("unknown" if is_good_seed else "none")
+        return self.storage or ("unknown" if self.is_seed and not self.should_be_low else "none")
 
     def as_counted(self, counts: Any) -> tuple[Any, Any]:
         """Successes and trials, from the totals or the columns of those and of the outcomes."""
@@ -107,7 +110,9 @@ class Terms:
             if rate is not None:
                 terms = replace(terms, target=Target(side, parse.rate(rate, "A target")))
         if rivals := given.get("rivals"):
-            several = [rivals] if isinstance(rivals, str) else rivals
+            several = (
+                rivals if isinstance(rivals, Iterable) and not isinstance(rivals, str) else [rivals]
+            )
             terms = replace(terms, rivals=tuple(map(_rival, several)))
         if (storage := given.get("storage")) is not None:
             terms = replace(terms, storage=parse.one_of(storage, STORAGES, "a kind of storage"))

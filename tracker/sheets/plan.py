@@ -75,7 +75,7 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Sources, next_lot
     new_lots = [Settings(int(numbers[at]), sheet.lots[at], terms) for at in np.flatnonzero(is_new)]
     if not sheet.layout.keep_case:
         _check_case(new_lots, fold.lots.values())
-    lot_names = {lot.lot: lot.name for lot in (*fold.lots.values(), *new_lots)}
+    lot_names = {lot.number: lot.name for lot in (*fold.lots.values(), *new_lots)}
 
     numbered = replace(sheet, trays=trays.with_columns(lot=numbers[trays["lot"]]))
     merge = Merge(numbered, answers, ledger, lot_names)
@@ -127,8 +127,8 @@ def _lot_numbers(sheet: Sheet, ledger: Sources) -> Array:
     fold, events = ledger.fold, ledger.fold.batch_events
     own = events.only("lot").take(events.has("write", ledger.this.all_writes)).distinct("lot")
     ever = (each.event.settings for each in fold.live_lot_events)
-    former = {lot.name: lot.lot for lot in ever if lot.lot in own}
-    numbers = {lot.name: lot.lot for lot in fold.lots.values()}
+    former = {lot.name: lot.number for lot in ever if lot.number in own}
+    numbers = {lot.name: lot.number for lot in fold.lots.values()}
     numbers |= former | {fold.lots[lot].name: lot for lot in own}
     unclaimed = own - {numbers.get(name) for name in sheet.lots}
     alike = {names.as_number(name): lot for name, lot in former.items() if lot in unclaimed}

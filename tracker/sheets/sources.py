@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
+import numpy as np
+
 from tracker.model import trails
-from tracker.model.columns import COUNT, Action, batch_keys, is_about, places_among
+from tracker.model.columns import COUNT, Action, is_about, places_among
 from tracker.model.fold import Fold, newest
-from tracker.model.groups import is_first_of_its_kind
 from tracker.model.table import Array, Row, Table, is_present
 from tracker.sheets.matching import is_among, label_keys
 from tracker.sheets.memory import KnownSheet
@@ -60,11 +61,17 @@ class Sources:
         )
 
     def is_from_elsewhere_too(self, batches: Table) -> Array:
-        """Marks those that began at the bench or in another sheet, or that another has too."""
-        events = self.fold.batch_events.only("write", "lot", "batch", "action")
-        events = events.take(self.fold.is_live)
-        claims = (events["action"] == Action.MATCHED) | is_first_of_its_kind(batch_keys(events))
-        return is_about(batches, events.take(claims & ~events.has("write", self.this.writes)))
+        """Marks those that began at the bench, or that another sheet still has a row for."""
+        # What a sheet gave before it was reused stays for good, and counts as a sheet with no name.
+        sheet_of = {write: "" for sheet in self.sheets for write in sheet.all_writes}
+        sheet_of |= {write: sheet.name for sheet in self.sheets for write in sheet.writes}
+        marks = np.zeros(len(batches), bool)
+        for place, events in self.pasts_elsewhere(batches).items():
+            said = {sheet_of[e["write"]]: e["looks"] for e in events if e["write"] in sheet_of}
+            said.pop(self.this.name)
+            began_at_the_bench = events[0]["write"] not in sheet_of
+            marks[place] = began_at_the_bench or any(each != trails.GONE for each in said.values())
+        return marks
 
     def counts_elsewhere(self, lots: Array, reused: bool) -> Table:
         """Every count that other batches of these lots have had, with those that stand first.

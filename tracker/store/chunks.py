@@ -58,7 +58,7 @@ def _lot_row(recorded: Recorded[LotEvent]) -> Row:
     return {
         "event": recorded.number,
         "write": recorded.write,
-        "lot": event.settings.lot,
+        "lot": event.settings.number,
         "type": LOT_EVENT_TYPES[type(event)],
         "name": event.settings.name,
         "name_key": names.key(event.settings.name),

@@ -69,7 +69,7 @@ def _column(array: str, kind: Any) -> Array:
 def _where(some_lots: bool) -> list[ColumnElement[bool]]:
     events = batch_events.c
     where = [row(events.lot, events.event) > row(bindparam("lot"), bindparam("event"))]
-    if some_lots:  # + 0 keeps the planner on the range, where it can resume after the last page
+    if some_lots:  # + 0 stops the list from using the index, so that paging stays a range scan
         listed = (events.lot + 0).in_(bindparam("lots", expanding=True))
         where += [events.lot <= bindparam("last_lot"), listed]
     return where

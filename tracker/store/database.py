@@ -43,17 +43,17 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self.turn = threading.RLock()  # threads take turns at a connection that is kept
-        self.keepers = 0  # how many `with` chunks want the connection kept open
+        self.open_streams = 0  # how many `with` blocks want the connection kept open
         self._kept: Link | None = None
 
     def keep_open(self) -> None:
         with self.turn:
-            self.keepers += 1
+            self.open_streams += 1
 
     def let_go(self) -> None:
         with self.turn:
-            self.keepers -= 1
-            if self._kept and not self.keepers:
+            self.open_streams -= 1
+            if self._kept and not self.open_streams:
                 self._close(self._kept)
 
     @contextmanager
@@ -92,7 +92,7 @@ class Database(ABC):
     def _take_turn(self) -> bool:
         """Waits for the kept connection. False if none is kept, which may change while it waits."""
         self.turn.acquire()
-        if self.keepers:
+        if self.open_streams:
             return True
         self.turn.release()
         return False

@@ -51,7 +51,7 @@ def verify(journal: Journal) -> Verified:
     if fault:
         trust = f"Events 1 to {sound:,} are as written ({option('as_of', sound)} reads them)"
         raise database.damaged(f"{fault}. {trust if sound else 'No event can be vouched for'}")
-    if faults := database.faults(journal.open):
+    if faults := database.faults(journal.connected):
         raise DamageError(
             f"The ledger {database.label} is damaged: {'; '.join(faults)}. Its "
             f"{plural(sound, 'event')} are as written. Move them to a sound ledger with:"
@@ -145,7 +145,7 @@ def _copy_file(source: Journal, target: SQLite) -> Verified | None:
     if not isinstance(source.database, SQLite):
         return None
     with closing(sqlite3.connect(target.path)) as copy:
-        source.open.driver.backup(copy)
+        source.connected.driver.backup(copy)
     try:
         with target.transaction(write=False) as copied:
             return verify(Journal(target, copied))

@@ -11,6 +11,7 @@ from tracker.model import names, parse
 from tracker.model.columns import EVENT_COLUMNS
 from tracker.model.events import (
     LOT_EVENT_TYPES,
+    BatchEvent,
     Event,
     LotEvent,
     Recorded,
@@ -43,7 +44,7 @@ class Head(NamedTuple):
 class News(NamedTuple):
     """What has become of one lot since some earlier head."""
 
-    is_unsettled: bool  # its settings changed, a write was undone, or the ledger was replaced
+    must_reload: bool  # its settings changed, a write was undone, or the ledger was replaced
     has_batch_events: bool
 
 
@@ -64,7 +65,7 @@ class Journal:
         self._head: Head | None = None
 
     @property
-    def open(self) -> Link:
+    def connected(self) -> Link:
         assert self.link is not None
         return self.link
 
@@ -89,8 +90,8 @@ class Journal:
 
     def news(self, lot: Settings, since: Head) -> News:
         if self.link is None:
-            return News(is_unsettled=True, has_batch_events=False)
-        about = since._asdict() | {"lot": lot.lot, "name_key": names.key(lot.name)}
+            return News(must_reload=True, has_batch_events=False)
+        about = since._asdict() | {"lot": lot.number, "name_key": names.key(lot.name)}
         return News(*self.link.connection.execute(_NEWS, about).one())
 
     def _writes(self, *where: ColumnElement[bool], most: int | None = None) -> list[Write]:
@@ -199,7 +200,7 @@ class Journal:
         number, first = head.write + 1, head.last_event + 1
         recorded = [Recorded(place, number, event) for place, event in enumerate(events, first)]
         of_lots: list[Any] = [each for each in recorded if isinstance(each.event, LotEvent)]
-        of_batches: Any = recorded[len(of_lots) :]
+        of_batches: Any = [each for each in recorded if isinstance(each.event, BatchEvent)]
         if columns is not None:
             of_batches = columns.with_columns(
                 event=np.arange(len(columns)) + first + len(of_lots),
@@ -212,11 +213,11 @@ class Journal:
         ):
             for chunk in chunks:
                 seal.add(chunk)
-                self.database.insert(self.open, table.name, chunk)
+                self.database.insert(self.connected, table.name, chunk)
         last = head.last_event + len(of_lots) + len(of_batches)
         write = Write(number, first, last, _stamp(dt.datetime.now(dt.UTC)), **about)
         write = write._replace(hash=seal.close(write))
-        self.database.insert(self.open, writes.name, write_chunk(write))
+        self.database.insert(self.connected, writes.name, write_chunk(write))
         self._head = Head(number, last, write.hash)
         return write, recorded
 

@@ -40,9 +40,9 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    headings: Sequence[
-        str
-    ]  # one that starts with > is aligned right; a column left empty is dropped
+    """A heading that starts with > is aligned right. A column left empty is dropped."""
+
+    headings: Sequence[str]
     lines: Sequence[Line]
     left_out: int = 0  # rows missing from the middle
     spare: Sequence[str] = ()  # headings to drop, in turn, where the table is too wide
@@ -75,16 +75,15 @@ def listing(
     table: Table,
     line: Callable[[Row], Line],
     spare: Sequence[str] = (),
-    mark: float | None = None,
 ) -> Listing:
     shown, left_out = ends_of(table)
-    return Listing(headings, [line(row) for row in shown], left_out, spare, mark)
+    return Listing(headings, [line(row) for row in shown], left_out, spare)
 
 
 def gap_notice(left_out: int) -> str:
     return f"... {left_out:,} rows left out; --format csv has them all ..."
 
 
-def inert(text: str) -> str:
+def escape_controls(text: str) -> str:
     """With anything that could steer a terminal or break a line spelled out."""
     return _UNSAFE.sub(lambda found: repr(found[0])[1:-1], text)

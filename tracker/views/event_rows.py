@@ -55,14 +55,14 @@ def _lot_rows(fold: Fold, writes: dict[int, Write], most: int | None) -> Table:
     for number, write, event in fold.lot_events:
         lot = event.settings
         if write in writes and len(rows) != most:
-            text = event_words.lot_event(event, before.get(lot.lot, lot), writes)
+            text = event_words.lot_event(event, before.get(lot.number, lot), writes)
             undoes = event.write if isinstance(event, WriteUndone) else None
             rows.append(
                 {"event": number, "write": write, "type": LOT_EVENT_TYPES[type(event)]}
                 | {"lot": lot.name, "text": text, "note": lot.note, "undoes": undoes}
                 | event_words.terms(lot.terms.stored)
             )
-        before[lot.lot] = lot
+        before[lot.number] = lot
     words = ("lot", "type", "text", "note", "prior", "target", "rivals", "undoes")
     return Table.typed(rows, {"event": int, "write": int} | dict.fromkeys(words, object))
 
@@ -90,7 +90,7 @@ def _where_given(numbers: Array, given: Array) -> Array:
 
 def _names_at_the_time(fold: Fold, events: Table) -> Array:
     namings = Table(
-        lot=np.array([each.event.settings.lot for each in fold.lot_events], int),
+        lot=np.array([each.event.settings.number for each in fold.lot_events], int),
         event=np.array([each.number for each in fold.lot_events], int),
         name=objects([each.event.settings.name for each in fold.lot_events]),
     )

@@ -7,6 +7,7 @@ from tracker.model.events import (
     BatchAmended,
     BatchEvent,
     BatchVoided,
+    Change,
     LotEvent,
     LotOpened,
     Settings,
@@ -17,6 +18,13 @@ from tracker.model.table import Row
 from tracker.model.terms import Terms
 
 _UNSET = {"storage": "not given", "unit": "not given"}
+
+
+def in_words(change: Change) -> str:
+    event, _, before = change
+    if isinstance(event, BatchEvent):
+        return batch_event(event, before if isinstance(before, Batch) else None)
+    return lot_event(event, before if isinstance(before, Settings) else event.settings, {})
 
 
 def batch_event(event: BatchEvent, before: Batch | None) -> str:
@@ -56,11 +64,11 @@ def lot_event(event: LotEvent, before: Settings, writes: dict[int, Write]) -> st
     if not isinstance(event, WriteUndone):
         return f"set {changes}"
     undone = writes.get(event.write)
-    what = f"the {undone.command} at {span(undone)}" if undone else f"write {event.write}"
+    what = f"the {undone.command} at {event_range(undone)}" if undone else f"write {event.write}"
     return f"undid {what}: {changes}" if changes else f"undid {what}"
 
 
-def span(write: Write) -> str:
+def event_range(write: Write) -> str:
     first, last = write.first_event, write.last_event
     return f"event {first}" if first == last else f"events {first} to {last}"
 

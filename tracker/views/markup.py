@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from tracker.views import page
-from tracker.views.blocks import Block, Listing, Paste, Title, gap_notice, inert
+from tracker.views.blocks import Block, Listing, Paste, Title, escape_controls, gap_notice
 
 _DATE_OR_BETA = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d\b|Beta\([\d., ]{4,24}\)")
 _NUMBERS = re.compile(r"(Beta|to|[\d\We]){1,36}")  # 68/100, 2026-03-03, Beta(2, 2), 0.5 to 0.8
@@ -33,7 +33,9 @@ def element(tag: str, text: str, attributes: str = "") -> str:
 
 def prose(text: str) -> str:
     """Text as HTML. A browser would break a line inside a date or a Beta, so each is held whole."""
-    return _DATE_OR_BETA.sub(r'<span style="white-space:nowrap">\g<0></span>', escape(inert(text)))
+    return _DATE_OR_BETA.sub(
+        r'<span style="white-space:nowrap">\g<0></span>', escape(escape_controls(text))
+    )
 
 
 def _table(listing: Listing) -> str:
@@ -57,7 +59,7 @@ def _rows(listing: Listing) -> Iterator[str]:
         if _NUMBERS.fullmatch(text):
             style += ";white-space:nowrap"
         # On a phone the style sheet stacks a broad row's cells, each under its own heading.
-        label = escape(inert(heading.removeprefix(">")))
+        label = escape(escape_controls(heading.removeprefix(">")))
         return element(tag, text, f' style="{style}" data-heading="{label}"')
 
     def across(text: str) -> str:

@@ -1,9 +1,8 @@
-"""What a result or a refusal calls on to show itself. The API hands these over."""
+"""What a result or a refusal calls on to show itself."""
 
 import os
 from typing import Any
 
-from tracker.errors import InputError, Refusal
 from tracker.views import view_of
 
 
@@ -31,8 +30,7 @@ def save(result: object, file: str | os.PathLike[str]) -> None:
     save_picture(result, file)
 
 
-def words(refusal: Refusal) -> InputError:
+def words(refusal: object) -> Any:
     view = view_of(refusal, "refusals")
     assert view, "every refusal has its words"
-    error: InputError = view(refusal)
-    return error
+    return view(refusal)

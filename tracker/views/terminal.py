@@ -16,8 +16,8 @@ from tracker.views.blocks import (
     Paths,
     Span,
     Title,
+    escape_controls,
     gap_notice,
-    inert,
 )
 
 _COLOURS = (34, 33, 35, 31, 36, 32)
@@ -48,7 +48,7 @@ def drawn(blocks: Iterable[Block], screen: Screen) -> str:
         if isinstance(block, str):
             lines += _wrapped(block, screen.width) or [""]
         elif isinstance(block, Paste):
-            lines.append(f"  {inert(block.text)}")
+            lines.append(f"  {escape_controls(block.text)}")
         elif isinstance(block, Title):
             lines += [
                 "",
@@ -58,14 +58,13 @@ def drawn(blocks: Iterable[Block], screen: Screen) -> str:
         else:
             body = _table(block, screen) if isinstance(block, Listing) else _chart(block, screen)
             lines += ["", *body, ""]
-    kept = [
-        line.rstrip() for line, above in zip(lines, ["", *lines], strict=False) if line or above
-    ]
-    return "\n".join(kept).strip("\n")
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n")
 
 
 def _wrapped(text: str, width: int, indent: str = "") -> list[str]:
-    glued = re.sub(r"(Beta\([\d.]+,) ", "\\1\0", inert(text))  # a Beta is read as one word
+    glued = re.sub(
+        r"(Beta\([\d.]+,) ", "\\1\0", escape_controls(text)
+    )  # a Beta is read as one word
     lines = textwrap.wrap(
         glued,
         min(width, 100),
@@ -87,7 +86,7 @@ def _width(text: str) -> int:
 
 def _table(listing: Listing, screen: Screen) -> Iterator[str]:
     rows = [[heading.removeprefix(">") for heading in listing.headings]]
-    rows += [[inert(cell) for cell in line.cells] for line in listing.lines]
+    rows += [[escape_controls(cell) for cell in line.cells] for line in listing.lines]
     widths = {place: max(_width(row[place]) for row in rows) for place in listing.columns()}
     spans = [line.span for line in listing.lines if line.span]
 

@@ -28,7 +28,7 @@ class Fit:
         self.record, self.pooled, self.lots = record, pooled, record.lots
         priors = [each.prior.shapes for each in terms]
         self.prior = np.array([p.alpha for p in priors]), np.array([p.beta for p in priors])
-        self.is_seed = np.array([each.counted == "seeds" for each in terms], bool)
+        self.is_seed = np.array([each.is_seed for each in terms], bool)
         is_dated = is_present(record.tests.newest.date)
         self._storage = np.where(is_dated, objects([each.ageing for each in terms]), "none")
         self.ages: Array = self._storage != "none"

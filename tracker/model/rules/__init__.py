@@ -4,7 +4,7 @@ No rule reads a database, or changes the state that it is given.
 """
 
 from tracker.model import commands
-from tracker.model.events import Event
+from tracker.model.events import BatchEvent, Change, Event
 from tracker.model.rules import corrections, counting, lots
 from tracker.model.state import State
 
@@ -25,9 +25,10 @@ def decide(state: State, command: commands.Command) -> Event | None:
             return corrections.void_batch(state, command)
 
 
-def carry_out(state: State, command: commands.Command) -> list[Event]:
+def carry_out(state: State, command: commands.Command) -> list[Change]:
     """Decides, and moves the state on."""
     if (event := decide(state, command)) is None:
         return []
+    before = state.batch(event.batch.number) if isinstance(event, BatchEvent) else state.settings
     state.apply(event)
-    return [event]
+    return [Change(event, state.lot.name, before)]

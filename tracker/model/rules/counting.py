@@ -55,17 +55,17 @@ def log_count(state: State, command: LogCount) -> BatchEvent:
     elif before and before.open:
         event = _look_again(command, before)
     else:
-        event = _sow(command, state, before)
+        event = _new_batch(command, state, before)
     state.check(event, against_earlier_looks=bool(command.sown_on or command.amend))
     return event
 
 
-def _sow(command: LogCount, state: State, finished: Batch | None) -> BatchCounted:
+def _new_batch(command: LogCount, state: State, finished: Batch | None) -> BatchCounted:
     """A new batch, unless these may be seeds that the lot has already."""
     if isinstance(command.seen, Increase):
         raise TrayIsFinished(finished, None) if finished else NotCountedYet(command)
     count, date = command.seen, command.date or command.today
-    batch = Batch(state.lot.lot, state.last_number + 1, count, date, command.tray)
+    batch = Batch(state.lot.number, state.last_number + 1, count, date, command.tray)
     if finished and not (command.again or command.open):
         raise TrayIsFinished(finished, batch)
     if not (command.again or command.tray) and (alike := state.open_of_size(count.trials)):

@@ -76,11 +76,11 @@ def change_lot(state: State, command: ChangeLot) -> LotChanged:
     terms, name = terms.changed(command.terms), command.name or lot.name
     note = lot.note if command.note is None else command.note or None
     if name != lot.name:
-        others = (other for other in state.others if other.lot != lot.lot)
+        others = (other for other in state.others if other.number != lot.number)
         _check_name_is_free(name, others, command.keep_case)
     if (name, terms.stored, note) == (lot.name, lot.terms.stored, lot.note):
         raise LotUnchanged(lot.name)
-    return LotChanged(Settings(lot.lot, name, terms, note))
+    return LotChanged(Settings(lot.number, name, terms, note))
 
 
 def _check_name_is_free(name: str, others: Iterable[Settings], keep_case: bool) -> None:

@@ -31,7 +31,7 @@ def undo_write(fold: Fold, write: Write, look_up: Callable[[int], Write]) -> lis
     without = fold.without(write.write)
     _check_lots_keep_their_names(fold, without)
     _check_open_trays_keep_their_labels(fold, without)
-    touched = {each.event.settings.lot for each in fold.lot_events if each.write == write.write}
+    touched = {each.event.settings.number for each in fold.lot_events if each.write == write.write}
     touched |= fold.batch_events.only("write", "lot").where(write=write.write).distinct("lot")
     return [
         WriteUndone(without.lots.get(lot) or fold.lots[lot], write.write) for lot in sorted(touched)
@@ -41,28 +41,28 @@ def undo_write(fold: Fold, write: Write, look_up: Callable[[int], Write]) -> lis
 def _writes_that_build_on(write: int, fold: Fold) -> set[int]:
     """Later writes that touch its batches, use a lot that it opened, or change its settings."""
     own = [each.event for each in fold.live_lot_events if each.write == write]
-    changed = {event.settings.lot for event in own}
-    opened = {event.settings.lot for event in own if isinstance(event, LotOpened)}
+    changed = {event.settings.number for event in own}
+    opened = {event.settings.number for event in own if isinstance(event, LotOpened)}
     counts = fold.batch_events.only("write", "lot", "batch").take(fold.is_live)
     later = counts.take(counts["write"] > write)
     builds = later.has("lot", opened) | is_about(later, counts.where(write=write))
     return later.take(builds).distinct("write") | {
         each.write
         for each in fold.live_lot_events
-        if each.write > write and each.event.settings.lot in changed
+        if each.write > write and each.event.settings.number in changed
     }
 
 
 def _check_lots_keep_their_names(before: Fold, after: Fold) -> None:
     """Undoing a rename brings back a name, which another lot may have taken since."""
-    last_changed = {each.event.settings.lot: each.write for each in before.live_lot_events}
+    last_changed = {each.event.settings.number: each.write for each in before.live_lot_events}
     for lot in after.lots.values():
-        renamed = before.lots[lot.lot]
+        renamed = before.lots[lot.number]
         # Names that were kept apart by their case may be so again, but never equal.
         if renamed.name != lot.name and any(
-            other.name == lot.name or last_changed[other.lot] > last_changed[lot.lot]
+            other.name == lot.name or last_changed[other.number] > last_changed[lot.number]
             for other in after.lots.values()
-            if other.lot != lot.lot and names.key(other.name) == names.key(lot.name)
+            if other.number != lot.number and names.key(other.name) == names.key(lot.name)
         ):
             raise OldNameIsTaken(renamed.name, lot.name)
 

@@ -11,7 +11,7 @@ from tracker.views.pages import phrases
 
 
 def decision(decision: Decision) -> Page:
-    evidence, unit = decision.evidence, decision.evidence.terms.counted
+    evidence, unit = decision.evidence, decision.evidence.terms.units
     yield from phrases.heading(evidence)
     yield from phrases.lead(evidence)
     yield ""

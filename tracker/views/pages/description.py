@@ -27,7 +27,7 @@ def description(shown: Description) -> Page:
     )
     if shown.prior.interval != shown.posterior.interval:
         yield "A flat or U-shaped Beta has no one densest interval, so its tails are equal."
-    weight = f"{shape_text(evidence.prior.strength)} {evidence.terms.counted}"
+    weight = f"{shape_text(evidence.prior.strength)} {evidence.terms.units}"
     yield f"The prior weighs as much as {weight}."
     if shown.batches:
         yield f"Posterior {phrases.summary(shown.posterior, evidence.scope.level)}."

@@ -27,7 +27,7 @@ def forecast(forecast: Forecast) -> Page:
 def forecast_sentence(forecast: Forecast) -> str:
     evidence = forecast.evidence
     return (
-        f"Of the next {phrases.units(forecast.trials, evidence.terms)}, expect a count of "
+        f"Of the next {phrases.so_many(forecast.trials, evidence.terms)}, expect a count of "
         f"{formatting.amount(forecast.expected)}; {percent(evidence.scope.level)} "
         f"predictive interval {forecast.low:,} to {forecast.high:,}."
     )
@@ -48,22 +48,22 @@ def sowing(sowing: Sowing) -> Page:
 
 def sowing_sentence(sowing: Sowing) -> str:
     terms, want = sowing.evidence.terms, f"{sowing.want:,}"
-    is_seed = terms.counted == "seeds"
+    is_seed = terms.is_seed
     if sowing.reason == NONE_GERMINATED:
         what = "Nothing germinated" if is_seed else "The count was 0"
-        return f"{what} in the newest test, so no number of {terms.counted} can promise {want}."
+        return f"{what} in the newest test, so no number of {terms.units} can promise {want}."
     if sowing.is_too_uncertain:
         return (
-            f"The lot is too uncertain for any sensible number of {terms.counted} to give {want} "
+            f"The lot is too uncertain for any sensible number of {terms.units} to give {want} "
             f"with {percent(sowing.confidence)} confidence. Test it afresh, and ask again."
         )
     if sowing.sow is None or sowing.chance is None:
         return (
-            f"The rate may be so low that even {phrases.units(limits.FORECAST_TRIALS, terms)} "
+            f"The rate may be so low that even {phrases.so_many(limits.FORECAST_TRIALS, terms)} "
             f"would not give {want} with {percent(sowing.confidence)} confidence."
         )
     verb, aim = ("Sow", "get") if is_seed else ("Run", "count")
     return (
-        f"{verb} {phrases.units(sowing.sow, terms)} to {aim} at least {want}, with probability "
+        f"{verb} {phrases.so_many(sowing.sow, terms)} to {aim} at least {want}, with probability "
         f"{chance(sowing.chance)}."
     )

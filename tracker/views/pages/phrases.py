@@ -31,9 +31,9 @@ def count(row: Row) -> str:
     return f"{row['successes']}/{row['trials']}" if row["trials"] else ""
 
 
-def units(number: int, terms: Terms, adjective: str = "") -> str:
+def so_many(number: int, terms: Terms, adjective: str = "") -> str:
     """Such as "40 seeds" or "1 new valve"."""
-    noun = terms.counted.removesuffix("s") if number == 1 else terms.counted
+    noun = terms.units.removesuffix("s") if number == 1 else terms.units
     return " ".join(filter(None, (f"{number:,}", adjective, noun)))
 
 
@@ -41,17 +41,17 @@ def name(evidence: Evidence) -> str:
     return evidence.name or "These counts"
 
 
-def counted(evidence: Evidence) -> str:
+def totals(evidence: Evidence) -> str:
     if not evidence.trials:
         return "no batches" + (" in this window" if evidence.outside_window else " yet")
     trials = (
-        units(evidence.trials, evidence.terms) if evidence.terms.unit else f"{evidence.trials:,}"
+        so_many(evidence.trials, evidence.terms) if evidence.terms.unit else f"{evidence.trials:,}"
     )
     return f"{evidence.successes:,} of {trials} in {plural(len(evidence.batches), 'batch')}"
 
 
 def heading(evidence: Evidence) -> Page:
-    yield Title(f"{evidence.name}: {counted(evidence)}" if evidence.name else counted(evidence))
+    yield Title(f"{evidence.name}: {totals(evidence)}" if evidence.name else totals(evidence))
     yield from window(evidence.scope, evidence.outside_window)
     yield from on_what_terms(evidence)
 
@@ -74,9 +74,9 @@ def window(scope: Scope, outside: int = 0) -> Page:
 
 def outcomes(terms: Terms) -> Page:
     if terms.credit:
-        yield f"Counted as successes too: {formatting.series(terms.credit)} {terms.counted}."
+        yield f"Counted as successes too: {formatting.series(terms.credit)} {terms.units}."
     if terms.exclude:
-        yield f"Taken out of the total: {formatting.series(terms.exclude)} {terms.counted}."
+        yield f"Taken out of the total: {formatting.series(terms.exclude)} {terms.units}."
 
 
 def day(date: dt.date, scope: Scope) -> str:

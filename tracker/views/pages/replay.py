@@ -15,7 +15,7 @@ _SHORT = 12
 
 
 def route_names(replay: Replay) -> list[str]:
-    names, one = [], replay.evidence.terms.counted.removesuffix("s")
+    names, one = [], replay.evidence.terms.units.removesuffix("s")
     for route in replay.routes:
         order = route.order if len(route.order) <= 20 else route.order[:17] + "..."
         group = {"pooled": "pooled", "batches": "by batch", "seeds": f"by {one}"}

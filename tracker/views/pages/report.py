@@ -92,7 +92,7 @@ def answer(report: Report) -> Answer:
 
 
 def _seems_dead(evidence: Evidence) -> bool:
-    is_seed = evidence.terms.counted == "seeds"
+    is_seed = evidence.terms.is_seed
     return is_seed and not evidence.newest.successes and evidence.estimate.high < 0.2
 
 
@@ -132,7 +132,7 @@ def _chance(probability: float) -> str:
 
 def _estimate(evidence: Evidence) -> Fact:
     estimate, level = evidence.estimate, percent(evidence.scope.level)
-    what = "Estimated germination" if evidence.terms.counted == "seeds" else "Estimated rate"
+    what = "Estimated germination" if evidence.terms.is_seed else "Estimated rate"
     likely = f"Probably {formatting.percents(estimate.low, estimate.high)} ({level} interval)."
     basis = _BASES[estimate.basis] if evidence.newest.trials else " This is only an assumption."
     label = f"{what} on {estimate.on}" if evidence.newest.date else what
@@ -143,7 +143,7 @@ def _newest_test(evidence: Evidence) -> Fact:
     date, successes, trials = evidence.newest
     if not trials:
         return Fact("Newest test", "none", "No batch has been counted to the end.")
-    result = f"{formatting.seen(successes, trials)} of {phrases.units(trials, evidence.terms)}"
+    result = f"{formatting.seen(successes, trials)} of {phrases.so_many(trials, evidence.terms)}"
     if date is None:
         return Fact("All the counts", f"{successes}/{trials}", f"{result}. They have no dates.")
     day = evidence.estimate.on
@@ -153,7 +153,7 @@ def _newest_test(evidence: Evidence) -> Fact:
 
 def _next_step(report: Report, verdict: str | None) -> str:
     evidence, decision = report.evidence, report.decision
-    is_seed = evidence.terms.counted == "seeds"
+    is_seed = evidence.terms.is_seed
     due = report.trend.due if report.trend and evidence.terms.ageing != "none" else None
     if not evidence.newest.trials:
         return (
@@ -167,7 +167,7 @@ def _next_step(report: Report, verdict: str | None) -> str:
         if is_seed and is_plainly_poor(evidence.record.tests.newest.rate, evidence.estimate.high):
             return "Regrow or replace the lot. Set a target if so low a rate will do."
         if due and due == evidence.newest.date:
-            return f"Set a target, and test more {evidence.terms.counted}."
+            return f"Set a target, and test more {evidence.terms.units}."
         if due and due > evidence.estimate.on:
             return f"Set a target, and test it again by {due}."
         return "Set a target, and test it again now." if due else "Set a target."
@@ -179,14 +179,10 @@ def _next_step(report: Report, verdict: str | None) -> str:
         return f"Test it again now. That has been due since {decision.due}."
     outlooks = list(decision.more)
     more = next((row for row in outlooks if row["accept"] + row["reject"] >= 0.5), outlooks[-1])
-    if more["accept"] + more["reject"] < 0.1:
-        return (
-            f"Test more. It is likely to take over {phrases.units(more['trials'], evidence.terms)}."
-        )
-    return (
-        f"Test more. Another {phrases.units(more['trials'], evidence.terms)} would settle "
-        f"it about {more['accept'] + more['reject']:.0%} of the time."
-    )
+    seeds, chance = phrases.so_many(more["trials"], evidence.terms), more["accept"] + more["reject"]
+    if chance < 0.1:
+        return f"Test more. It is likely to take over {seeds}."
+    return f"Test more. Another {seeds} would settle it about {chance:.0%} of the time."
 
 
 def _cautions(report: Report) -> Iterator[str]:

@@ -42,9 +42,9 @@ def _outlook(report: Report) -> Page:
     evidence, forecast = report.evidence, report.forecast
     if not evidence.newest.trials:
         return
-    verb = "to germinate" if evidence.terms.counted == "seeds" else "to be counted"
+    verb = "to germinate" if evidence.terms.is_seed else "to be counted"
     yield (
-        f"Of the next {phrases.units(forecast.trials, evidence.terms)}, expect about "
+        f"Of the next {phrases.so_many(forecast.trials, evidence.terms)}, expect about "
         f"{forecast.expected:.0f} {verb}, and probably {forecast.low} to {forecast.high}."
     )
     if report.trend and report.trend.half_on and evidence.estimate.basis == CHANGES_WITH_TIME:
@@ -70,7 +70,7 @@ def _counts(evidence: Evidence) -> Page:
         yield Listing(["batch", "date", ">count", ">rate", "tray"], [line(row) for row in shown])
 
     if evidence.trials:
-        yield f"In all, {phrases.counted(evidence)}."
+        yield f"In all, {phrases.totals(evidence)}."
         yield from table(evidence.batches)
     if len(evidence.open_trays):
         yield "These trays are still being counted, and are not in the estimate."
@@ -82,7 +82,7 @@ def _method(report: Report) -> Page:
     yield (
         f"It starts from an assumption, called the prior: a rate of "
         f"{formatting.round_percent(prior.mean)}, held as firmly as if it came from "
-        f"{formatting.amount(prior.strength)} {evidence.terms.counted}. That is written {prior}."
+        f"{formatting.amount(prior.strength)} {evidence.terms.units}. That is written {prior}."
     )
     if not evidence.newest.trials:
         return
@@ -99,7 +99,7 @@ def _method(report: Report) -> Page:
             f"{formatting.rate(evidence.posterior.mean)}. This report does not use that."
         )
     yield from _other_priors(report)
-    legal = ", and is not a legal seed test" if evidence.terms.counted == "seeds" else ""
+    legal = ", and is not a legal seed test" if evidence.terms.is_seed else ""
     yield f"A chance here is a degree of belief, given the prior and the counts{legal}."
 
 

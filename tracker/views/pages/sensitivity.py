@@ -54,7 +54,7 @@ def tipping_sentence(result: Sensitivity) -> str:
     if result.no_tipping is None:
         return (
             f"Tipping point: a skeptic's prior with mean {mean} and a strength of "
-            f"{formatting.amount(result.tipping_strength or 0)} {terms.counted} brings the "
+            f"{formatting.amount(result.tipping_strength or 0)} {terms.units} brings the "
             f"probability of a rate {terms.target} down to {sure}."
         )
     why = {
@@ -85,7 +85,7 @@ def paragraph(result: Sensitivity) -> str:
         _observed(evidence),
         *map(str, phrases.window(evidence.scope, evidence.outside_window)),
         *map(str, phrases.outcomes(evidence.terms)),
-        f"The {evidence.terms.counted} were modelled as independent draws at one binomial rate, "
+        f"The {evidence.terms.units} were modelled as independent draws at one binomial rate, "
         f"{under}.",
         f"The posterior mean {means}.",
     ]
@@ -111,8 +111,8 @@ def paragraph(result: Sensitivity) -> str:
 
 def _observed(evidence: Evidence) -> str:
     terms, share = evidence.terms, formatting.seen(evidence.successes, evidence.trials)
-    tried = phrases.units(evidence.trials, terms)
-    if terms.counted == "seeds" and not terms.credit:
+    tried = phrases.so_many(evidence.trials, terms)
+    if terms.is_seed and not terms.credit:
         return f"Of {tried}, {evidence.successes:,} germinated ({share})."
     return f"The observed rate was {evidence.successes:,} in {tried} ({share})."
 

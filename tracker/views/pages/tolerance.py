@@ -25,8 +25,8 @@ def tolerance(result: Tolerance) -> Page:
     if result.label:
         yield _against(result.label, result.mean)
     yield "These are the US Federal Seed Act's tolerances, and not ISTA's."
-    if evidence.terms.counted != "seeds":
-        yield f"They are made for seeds, and change no verdict on {evidence.terms.counted}."
+    if not evidence.terms.is_seed:
+        yield f"They are made for seeds, and change no verdict on {evidence.terms.units}."
 
 
 def _between_replicates(result: Tolerance) -> Page:

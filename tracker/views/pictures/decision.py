@@ -29,10 +29,10 @@ def _outlook(decision: Decision) -> Panel:
         for row in outlook(evidence, decision.confidence, sizes)
         for name in names
     ]
-    x = style.whole_axis("trials", f"Further {evidence.terms.counted}", 0, most)
+    x = style.whole_axis("trials", f"Further {evidence.terms.units}", 0, most)
     y = chance_axis("Chance of that verdict")
     lines = data(rows).mark_line().encode(x=x, y=y, **style.series(names, [GREEN, RED]))
-    return panel([lines], f"Would more {evidence.terms.counted} settle it?", height=280)
+    return panel([lines], f"Would more {evidence.terms.units} settle it?", height=280)
 
 
 def chance_axis(title: str) -> alt.Y:

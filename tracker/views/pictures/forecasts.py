@@ -30,7 +30,7 @@ def forecast(forecast: Forecast) -> list[Panel]:
         }
         for bar in binned(forecast.pmf, 120)
     ]
-    among = f"Count, of {phrases.units(forecast.trials, evidence.terms)}"
+    among = f"Count, of {phrases.so_many(forecast.trials, evidence.terms)}"
     target, domain = evidence.terms.target, [bars[0]["left"], bars[-1]["right"]]
     goal = target._replace(rate=target.rate * forecast.trials) if target else None  # as a count
     if goal:
@@ -58,7 +58,7 @@ def sowing(sowing: Sowing) -> list[Panel]:
     most += max((most - want) // 2, 3)
     sizes = (want + spaced(most - want + 1, 80 if estimate.is_exact else 40)).tolist()
     curve = data({"sown": n, "chance": estimate.chance_of_enough(want, n)} for n in sizes)
-    x = style.whole_axis("sown", f"Number of {evidence.terms.counted}", want, most)
+    x = style.whole_axis("sown", f"Number of {evidence.terms.units}", want, most)
     y = chance_axis(f"Chance of at least {want:,}")
     marked = {sowing.usual_sow: sowing.usual_chance, sowing.sow: sowing.chance}
     picks = data(

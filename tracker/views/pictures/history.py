@@ -24,7 +24,7 @@ def _running(history: History) -> Panel:
     own = batches["successes"] / batches["trials"]
     domain = style.rate_domain(path["low"].min(), path["high"].max(), *own, target=target)
 
-    seen = f"{evidence.terms.counted.capitalize()} seen"
+    seen = f"{evidence.terms.units.capitalize()} seen"
     x = style.whole_axis("seen", seen, 0, max(evidence.trials, 1))
     line = data(path.only("seen", "mean", "low", "high")).encode(x=x)
     dots = data(batches.only("seen").with_columns(own=own)).mark_point(

@@ -28,7 +28,7 @@ def _paths(replay: Replay) -> Panel:
     ]
     lowest, highest = (pick(points, key=lambda point: point["mean"]) for pick in (min, max))
     domain = style.rate_domain(lowest["mean"], highest["mean"], target=evidence.terms.target)
-    seen = f"{evidence.terms.counted.capitalize()} seen"
+    seen = f"{evidence.terms.units.capitalize()} seen"
     axes = {
         "x": style.whole_axis("seen", seen, 0, evidence.trials),
         "y": rate_axis(alt.Y, "mean", "Running posterior mean", domain),
@@ -79,6 +79,6 @@ def _step_by_step(replay: Replay) -> Panel:
         style.series(names, legend=False),
         evidence.terms.target,
         "The posterior, step by step",
-        f"The density after so many {evidence.terms.counted}, all drawn to one height.",
+        f"The density after so many {evidence.terms.units}, all drawn to one height.",
         "Black: where routes coincide." if len(names) > 1 else "",
     )

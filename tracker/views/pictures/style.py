@@ -11,15 +11,14 @@ import wcwidth
 from tracker.analysis.evidence import Evidence
 from tracker.model.table import Row
 from tracker.model.terms import Target
-from tracker.views.blocks import inert
+from tracker.views.blocks import escape_controls
 from tracker.views.formatting import numbered
 from tracker.views.pages import phrases
 
 Chart = Any  # Altair's unions of chart classes say nothing that the tests do not
 # Okabe and Ito's colours, which stay apart for colour-blind readers, less their pale yellow.
-BLUE, ORANGE, GREEN, RED, PINK, SKY = COLOURS = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9",
-)  # fmt: skip
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+COLOURS = (BLUE, ORANGE, GREEN, RED, "#CC79A7", "#56B4E9")
 INK, GREY = "#222222", "#666666"
 DASHES = ([1, 0], [10, 4], [3, 3], [1, 0], [12, 4, 3, 4])
 
@@ -89,11 +88,13 @@ def wrapped(text: str, columns: int) -> list[str]:
     """Names are wrapped and never shortened, so two that differ anywhere stay apart."""
     capitals = sum(map(str.isupper, text)) / max(len(text), 1)  # which take more room
     columns = round(columns / (1 + 0.65 * capitals))
-    return wcwidth.wrap(inert(text), columns, break_on_hyphens=False)  # a date stays whole
+    return wcwidth.wrap(
+        escape_controls(text), columns, break_on_hyphens=False
+    )  # a date stays whole
 
 
 def labels(names: Sequence[str]) -> list[str]:
-    return numbered([inert(name) for name in names])
+    return numbered([escape_controls(name) for name in names])
 
 
 def title(evidence: Evidence) -> str:
@@ -101,7 +102,7 @@ def title(evidence: Evidence) -> str:
     window = phrases.window(evidence.scope, evidence.outside_window)
     terms = phrases.outcomes(evidence.terms)
     return " ".join(
-        [f"{phrases.name(evidence)}: {phrases.counted(evidence)}.", *map(str, [*window, *terms])]
+        [f"{phrases.name(evidence)}: {phrases.totals(evidence)}.", *map(str, [*window, *terms])]
     )
 
 

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from tracker.views import page
-from tracker.views.blocks import Title, inert
+from tracker.views.blocks import Title, escape_controls
 from tracker.views.markup import marked_up, prose
 from tracker.views.pictures.panels import panels_of, svg_of
 from tracker.views.pictures.style import Panel
@@ -22,7 +22,7 @@ def render(template: str, **values: object) -> str:
         loader=jinja2.PackageLoader("tracker.views.web"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: inert(value) if type(value) is str else value,
+        finalize=lambda value: escape_controls(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )

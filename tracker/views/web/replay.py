@@ -32,7 +32,7 @@ def replay(replay: Replay) -> str:
     lesson = {
         "prior": {"alpha": evidence.prior.alpha, "beta": evidence.prior.beta},
         "target": target and {"rate": target.rate, "label": f"target: {target}"},
-        "unit": evidence.terms.counted,
+        "unit": evidence.terms.units,
         "stops": at.tolist(),
         "routes": routes,
         "tests": own_tests or _MADE_UP_TESTS,
