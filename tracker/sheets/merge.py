@@ -12,7 +12,7 @@ from tracker.sheets.changes import Changes
 from tracker.sheets.layout import LONGEST_PAUSE, Answers
 from tracker.sheets.lookalikes import Lookalikes, find_lookalikes
 from tracker.sheets.matching import NO_PAIRS, Matcher, Pairs, all_of
-from tracker.sheets.revising import Reviser
+from tracker.sheets.reviser import Findings, Reviser
 from tracker.sheets.sheet import Sheet, dated
 from tracker.sheets.sources import Sources
 
@@ -26,25 +26,21 @@ class Merge:
         self, sheet: Sheet, answers: Answers, ledger: Sources, lots: questions.Names
     ) -> None:
         self.sheet, self.answers, self.ledger, self.lot_names = sheet, answers, ledger, lots
-        self._revise = Reviser(sheet, answers, ledger, lots)
-        self.tally, self.apart, self._needed = (
-            self._revise.tally,
-            self._revise.apart,
-            self._revise.needed,
-        )
+        self.findings = Findings()
+        self._revise = Reviser(sheet, answers, ledger, lots, self.findings)
 
     @property
     def unused_answers(self) -> list[str]:
         answers = ("update", "new", "skip_known", "update_known", "on")
-        return [a for a in answers if getattr(self.answers, a) and a not in self._needed]
+        return [a for a in answers if getattr(self.answers, a) and a not in self.findings.needed]
 
     def events(self) -> Table:
         rows = self._new_to_the_ledger(self._new_to_the_sheet())
-        self.tally["added"] = len(rows)
+        self.findings.tally["added"] = len(rows)
         if not is_present(rows["date"]).all():
-            self._needed.add("on")
+            self.findings.needed.add("on")
         added = events.added(self.sheet, dated(rows, self.answers.on), self.ledger.fold)
-        revised = [each for each in self._revise.events if len(each)]
+        revised = [each for each in self.findings.events if len(each)]
         return Table.joined(*revised, added) if revised else added
 
     # The first rule, and the third
@@ -58,20 +54,22 @@ class Merge:
             self._ask_doubts(self.sheet.trays)
             return self.sheet.trays
         self._ask_doubts(found.with_news)
-        self.tally.update(unchanged=found.same, changed_since=before.total("has_changed_since"))
+        self.findings.tally.update(
+            unchanged=found.same, changed_since=before.total("has_changed_since")
+        )
         self._revise.own_batches(*found.matcher.rows(found.moved_on), moves_on=True)
         if len(found.missing):
             self._correct(found)
-        self._check_no_label_is_its_own(before, found)
+        self._check_relabelled_trays(before, found)
         return found.unmatched
 
-    def _check_no_label_is_its_own(self, before: Table, found: Changes) -> None:
+    def _check_relabelled_trays(self, before: Table, found: Changes) -> None:
         """A tray that was relabelled by hand must not be in the sheet under both labels."""
-        stay = before.take(before["has_changed_since"] & ~is_about(before, found.missing))
-        trays, rows = self.ledger.relabelled(stay), found.unmatched
+        still_there = before.take(before["has_changed_since"] & ~is_about(before, found.missing))
+        trays, rows = self.ledger.relabelled(still_there), found.unmatched
         old, new = Matcher(trays, rows).pair("label", "trials")
         if len(new):
-            self._needed.add("new")
+            self.findings.needed.add("new")
             if not self.answers.new:
                 raise questions.TwoLabels(trays.take(old)[0], rows.take(new)[0])
 
@@ -100,11 +98,11 @@ class Merge:
         if not self.answers.update:
             name, in_common = self.ledger.this.name, found.same + len(found.moved_on.new) > 0
             raise questions.RowsChanged(
-                name, was, now, found.missing, kept, self.apart, in_common, self.lot_names
+                name, was, now, found.missing, kept, self.findings.apart, in_common, self.lot_names
             )
-        self._needed.add("update")
-        self.tally.update(voided=len(gone) - kept, kept=kept)
-        self._revise.events.append(events.removed(gone, is_kept))
+        self.findings.needed.add("update")
+        self.findings.tally.update(voided=len(gone) - kept, kept=kept)
+        self.findings.events.append(events.removed(gone, is_kept))
 
     # The second rule
 
@@ -112,7 +110,7 @@ class Merge:
         """Deals with the rows that the ledger has from elsewhere, and gives the others."""
         moving_on, in_doubt, _ = self._lookalikes(rows)
         if len(in_doubt.new):
-            self._needed |= {"new", "skip_known", "update_known"}
+            self.findings.needed |= {"new", "skip_known", "update_known"}
         if self.answers.new:
             in_doubt = NO_PAIRS
         elif len(in_doubt.new):

@@ -100,10 +100,10 @@ def plan(sheet: Sheet, answers: Answers, terms: Terms, ledger: Sources, next_lot
         finished_at_last_look=int(lots["batches"].sum()) if sheet.layout.has_looks else 0,
         exported_rows=len(ledger.exported),
         terms=terms,
-        apart=merge.apart,
+        apart=merge.findings.apart,
         has_undated_rows=not is_present(trays["date"]).all(),
     )
-    tally: Options = dict(merge.tally)
+    tally: Options = dict(merge.findings.tally)
     return Plan(list(map(LotOpened, new_lots)), events, replace(summary, **tally))
 
 

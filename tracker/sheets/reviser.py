@@ -1,6 +1,7 @@
 """Rows that belong to batches which the ledger has, and the events that they come to."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from tracker.sheets.lookalikes import continuation
 from tracker.sheets.matching import any_differs
 from tracker.sheets.questions import Apart
 from tracker.sheets.reconcile import reconcile
-from tracker.sheets.revisions import Revision, Said
+from tracker.sheets.revision import Revision, Said
 from tracker.sheets.sheet import Sheet, dated
 from tracker.sheets.sources import Sources
 
@@ -26,17 +27,23 @@ _TALLIED = {
 }
 
 
-class Reviser:
-    """Gathers an import's events, and what became of its rows."""
+@dataclass
+class Findings:
+    """What an import has come to so far."""
 
-    def __init__(
-        self, sheet: Sheet, answers: Answers, ledger: Sources, lots: questions.Names
-    ) -> None:
-        self.sheet, self.answers, self.ledger, self.lot_names = sheet, answers, ledger, lots
-        self.events: list[Table] = []
-        self.tally: Counter[str] = Counter()
-        self.apart: list[Apart] = []
-        self.needed: set[str] = set()  # the answers whose questions arose
+    events: list[Table] = field(default_factory=list)
+    tally: Counter[str] = field(default_factory=Counter)  # what became of the rows
+    apart: list[Apart] = field(default_factory=list)
+    needed: set[str] = field(default_factory=set)  # the answers whose questions arose
+
+
+@dataclass(frozen=True)
+class Reviser:
+    sheet: Sheet
+    answers: Answers
+    ledger: Sources
+    lot_names: questions.Names
+    findings: Findings
 
     def own_batches(self, was: Table, now: Table, moves_on: bool) -> None:
         """Of the rows that this sheet gave before."""
@@ -79,8 +86,8 @@ class Reviser:
 
     def same_batches(self, held: Table, rows: Table) -> None:
         """Of the rows that leave their batches as they are."""
-        self.events.append(events.matched(held, rows))
-        self.tally["known_elsewhere"] += len(rows)
+        self.findings.events.append(events.matched(held, rows))
+        self.findings.tally["known_elsewhere"] += len(rows)
 
     def _after(self, revisions: list[Revision], rows: Table, own_trails: Array) -> Table:
         after = []
@@ -101,7 +108,7 @@ class Reviser:
         if revision.is_in_doubt:
             if not self.answers.update:
                 raise questions.CountsDisagree(row, lot, held, after)
-            self.needed.add("update")
+            self.findings.needed.add("update")
         is_asked_for = revision.moves_on or self.answers.update or self.answers.update_known
         if is_asked_for and revision.action != Action.MATCHED:
             try:
@@ -111,14 +118,14 @@ class Reviser:
         if revision.is_apart:
             becomes = None if revision.is_void else str(after.count)
             said = str(revision.now.batch.count)
-            self.apart.append(Apart(lot, held.number, said, str(held.count), becomes))
+            self.findings.apart.append(Apart(lot, held.number, said, str(held.count), becomes))
 
     def _store(self, held: Table, now: Table, after: Table) -> None:
         if not len(now):
             return
         if (~is_present(now["date"]) & (after["action"] == Action.COUNTED)).any():
-            self.needed.add("on")
-        self.tally.update(
+            self.findings.needed.add("on")
+        self.findings.tally.update(
             {name: int((after["action"] == each).sum()) for each, name in _TALLIED.items()}
         )
-        self.events.append(events.revised(self.sheet, held, now, after))
+        self.findings.events.append(events.revised(self.sheet, held, now, after))
