@@ -203,3 +203,102 @@ def test_looks_from_before_the_benchs_newest_join_the_curve(ledger, layout, opti
 def test_open_holds_for_one_column_of_undated_looks(ledger):
     ledger.import_sheet(saved("lot,tray,germinated,sown\nrye,A,4,50"), partial=True, open=True)
     assert counts(ledger, "rye") == [] and len(ledger.lot("rye").show().open_trays) == 1
+
+
+def test_a_row_that_comes_back_is_held_against_the_batch_that_it_left(ledger):
+    look(ledger, "30/50", 8, open=False)
+    other = "rye,2026-03-08,B,1,2\n"
+    both = DATED + other + "rye,2026-03-08,A,30,50"
+    ledger.import_sheet(saved(both), skip_known=True)
+    ledger.import_sheet(saved(DATED + other), update=True)
+    assert {"skip_known": True} in asked(ledger, saved(both))
+    ledger.import_sheet("sheet.csv", skip_known=True)
+    assert counts(ledger, "rye") == ["30/50", "1/2"]
+
+
+@pytest.mark.parametrize(
+    "looks, answer, total",
+    [
+        ((10, None, 5), "update", 15),  # the sheet lacks the bench's second look
+        ((10, 4, 5), None, 19),
+        ((None, 4, 5), "update_known", 19),
+        ((None, 14, 5), None, 19),  # its first count is all that had come up
+        ((None, None, 5), None, 19),
+    ],
+)
+def test_a_sheet_of_new_seeds_may_begin_at_any_of_the_benchs_looks(ledger, looks, answer, total):
+    look(ledger, "10/50", 8)
+    look(ledger, "+4", 15)
+    if answer:
+        assert {answer: True} in asked(ledger, down(*looks), partial=True)
+    ledger.import_sheet(down(*looks), partial=True, **{answer: True} if answer else {})
+    assert counts(ledger, "rye") == [f"{total}/50"]
+
+
+def test_a_file_for_each_week_adds_up_outcomes_and_keeps_the_number_sown(ledger):
+    head, options = "lot,tray,date,germinated,dead,left\n", {"partial": True, "rest": "dead"}
+    ledger.import_sheet(
+        saved(head + "rye,A,2026-03-08,10,3,40", "w1.csv"), sown=50, open=True, **options
+    )
+    second = saved(head + "rye,A,2026-03-15,5,2,35", "w2.csv")
+    for size in ({"sown": 50}, {"remaining": "left", "update_known": True}):
+        ledger.import_sheet(second, **size, **options)
+        assert [(row["germinated"], row["sown"], row["dead"]) for row in ledger.export()] == [
+            (15, 50, 5)
+        ]
+        ledger.undo()
+
+
+def test_a_question_names_all_that_its_answer_will_change(ledger):
+    first = [f"rye,2026-03-08,{tray},10,50\n" for tray in "ABC"]
+    later = "rye,2026-03-15,A,18,50\nrye,2026-03-15,B,17,50\n"
+    ledger.import_sheet(saved(DATED + "".join(first)), cumulative=True, open=True)
+    for tray in "AB":
+        ledger.log("rye", "19/50", tray=tray, open=True, on="2026-03-15")
+    with refused("(?s)would be 18/50.*would be 17/50"):
+        ledger.import_sheet(saved(DATED + "".join(first) + later))
+    with refused("(?s)gone: .*'C'.*from 19/50 to 18/50.*from 19/50 to 17/50"):
+        ledger.import_sheet(saved(DATED + "".join(first[:2]) + later))
+
+
+def test_a_correction_by_hand_outlasts_a_new_date_for_its_look(ledger):
+    ledger.import_sheet(down(10, 5), partial=True)
+    ledger.amend("rye", "A", "17/50")
+    ledger.import_sheet(down(10, None, 5), update=True)
+    ledger.import_sheet(down(10, None, 5, 3))
+    assert counts(ledger, "rye") == ["20/50"]
+
+
+def test_a_look_at_the_bench_is_placed_by_its_amended_date(ledger):
+    ledger.import_sheet(down(10), partial=True, open=True)
+    look(ledger, "+8", 29)
+    ledger.amend("rye", "A", on="2026-03-15")
+    assert asked(ledger, down(10, None, 3)) == [{"update": True}]
+    ledger.import_sheet(down(10, 8, 3), finished=True)
+    assert counts(ledger, "rye") == ["21/50"]
+
+
+def test_the_date_of_an_import_can_tell_that_the_bench_is_ahead(ledger):
+    options = {"germinated": "D7..D28", "sown": 50, "cumulative": True, "open": True}
+    ledger.import_sheet(across(10), on="2026-03-08", **options)
+    look(ledger, "25/50", 22, open=False)
+    assert asked(ledger, across(10, 15)) == [{"update": True}]
+    ledger.import_sheet("sheet.csv", on="2026-03-15")
+    assert counts(ledger, "rye") == ["25/50"]
+
+
+def test_days_that_cannot_be_placed_beside_the_benchs_look_must_agree_with_it(ledger):
+    options = {"germinated": "D7..D28", "sown": 50, "partial": True, "finished": True}
+    look(ledger, "10/50", 8)
+    assert asked(ledger, across(7, 5), on="2026-03-15", **options) == [{"update": True}]
+    ledger.import_sheet(across(10, 5), on="2026-03-15", **options)
+    assert counts(ledger, "rye") == ["15/50"]
+
+
+def test_a_slip_that_the_sheet_copied_from_the_bench_can_be_amended(ledger):
+    ledger.import_sheet(down(6), partial=True, open=True)
+    look(ledger, "18/50", 15)
+    ledger.import_sheet(down(6, 12))
+    ledger.amend("rye", "A", "16/50")
+    ledger.import_sheet(down(6, 12, 3), finished=True)
+    assert counts(ledger, "rye") == ["19/50"]

@@ -30,7 +30,6 @@ class Continuation(NamedTuple):
     can_follow: Array
     overlaps: Array  # one of the row's looks has the date of the batch's
     pause: Array  # days from the batch to the row's first look
-    carried: Array  # seeds that the batch has and the row, giving only new ones, leaves out
 
 
 def find_lookalikes(sheet: Sheet, rows: Table, counts: Table, longest_open: int) -> Lookalikes:
@@ -149,6 +148,7 @@ def continuation(sheet: Sheet, batches: Table, rows: Table) -> Continuation:
 
     is_after = batch.is_before(look)
     is_same_time = ~is_after & ~look.is_before(batch) & (look.days_since(batch) == 0)
+    # A sheet of only the newly germinated leaves out the seeds from before its first look.
     carried = np.where(~in_any(~is_after) & sheet.layout.partial, batches["successes"], 0)
     look = look._replace(successes=look.successes + carried[place])
     differs_at_the_time = is_same_time & (look.successes != batch.successes)
@@ -159,5 +159,4 @@ def continuation(sheet: Sheet, batches: Table, rows: Table) -> Continuation:
         can_follow=~in_any(disagrees | (look.successes > look.trials)) & is_placed,
         overlaps=in_any(look.date == batch.date) | ~is_placed,
         pause=(rows["first_date"] - batches["date"]) / _DAY,
-        carried=carried,
     )

@@ -36,6 +36,12 @@ class Merge:
 
     def events(self) -> Table:
         rows = self._new_to_the_ledger(self._new_to_the_sheet())
+        if self.findings.disagreements:
+            if not self.answers.update:
+                raise questions.CountsDisagree(
+                    self.findings.disagreements, self.sheet.layout.partial
+                )
+            self.findings.needed.add("update")
         self.findings.tally["added"] = len(rows)
         if not is_present(rows["date"]).all():
             self.findings.needed.add("on")

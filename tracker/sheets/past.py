@@ -2,7 +2,7 @@
 
 import datetime as dt
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -64,9 +64,15 @@ class CountElsewhere(NamedTuple):
         return self.time not in self.in_the_sheet
 
     def is_after(self, time: float) -> bool:
-        """Where its own time cannot be told, it is after the looks that the sheet had by then."""
-        is_later = time <= max(self.in_the_sheet) if math.isnan(self.time) else time < self.time
+        """A look comes after all that the sheet had by then, whether or not its time is known."""
+        is_later = time < self.time or any(time <= each for each in self.in_the_sheet)
         return is_later and self.is_a_look_of_its_own
+
+    def redated(self, times: Mapping[float, float]) -> "CountElsewhere":
+        """Once the sheet has given its looks these other times."""
+        time = self.time if self.is_a_look_of_its_own else times.get(self.time, self.time)
+        in_the_sheet = {times.get(each, each): total for each, total in self.in_the_sheet.items()}
+        return self._replace(time=time, in_the_sheet=in_the_sheet)
 
 
 class Past:
@@ -74,51 +80,63 @@ class Past:
 
     def __init__(self, clock: Clock, events: Iterable[Row], own: Collection[int]) -> None:
         self.clock = clock
-        self.elsewhere: list[CountElsewhere] = []  # since the sheet took the batch up
-        self.seeds_before = 0  # from before that, which the sheet's totals leave out
+        self.in_the_sheet: Totals = {}  # empty until the sheet takes the batch up
+        self.before: list[CountElsewhere] = []  # until then
+        self.since: list[CountElsewhere] = []
+        self.seeds_before = 0  # those that the sheet's totals left out at first
         self.counted_before: dt.date | None = None  # when those were counted
-        self._looks_before: Totals = {}
-        self.total, self._date, self._time = 0, None, math.nan  # of the ledger's newest look
-        self.in_the_sheet: Totals = {}
+        self.total = 0  # at the ledger's newest look
+        self.date: dt.date | None = None
+        self._time = math.nan
         for write, its_events in groupby(events, itemgetter("write")):
             take_in = self._its_import if write in own else self._another_write
             take_in(list(its_events))
 
     @property
+    def unsettled(self) -> list[CountElsewhere]:
+        """The counts that the sheet's row has yet to be held against."""
+        return [each for each in (self.since if self.in_the_sheet else self.before) if each.is_new]
+
+    @property
     def looks_elsewhere(self) -> Totals:
         """Those whose time can be told."""
-        since = {each.time: each.total for each in self.elsewhere if each.is_a_look_of_its_own}
-        looks = self._looks_before | since
-        return {time: total for time, total in looks.items() if not math.isnan(time)}
+        looks = (each for each in self.before + self.since if each.is_a_look_of_its_own)
+        return {each.time: each.total for each in looks if not math.isnan(each.time)}
 
     def _its_import(self, events: list[Row]) -> None:
         """An import changes the batch, or notes what the row says, or does both in that order."""
         row, changes = events[-1], [each for each in events if each["action"] != Action.MATCHED]
         if row["looks"] == trails.GONE:  # if the row comes back, it starts afresh
-            self.in_the_sheet, self.elsewhere, self.seeds_before = {}, [], 0
+            self.in_the_sheet, self.before = {}, self.before + self.since
+            self.since, self.seeds_before = [], 0
             return
-        is_first, self.in_the_sheet = not self.in_the_sheet, self.clock.totals(row)
-        batch, last = changes[-1] if changes else None, max(self.in_the_sheet)
+        was, now = self.in_the_sheet, self.clock.totals(row)
+        self.in_the_sheet, batch = now, changes[-1] if changes else None
         if batch and (batch["action"] == Action.COUNTED or batch["successes"] != self.total):
-            if is_first:
+            if not was:
                 self.seeds_before = batch["successes"] - row["successes"]
-                self.counted_before = self._date
-            self.total, self._time = batch["successes"], last
-            self.elsewhere = [each._replace(is_new=False) for each in self.elsewhere]
-        elif is_first:  # the ledger's count was kept, and is of this look unless it is later
-            self._time = self._time if self._time > last else last
-            self.elsewhere = [CountElsewhere(self._time, self.total, self.in_the_sheet)]
+                self.counted_before = self.date
+            self.total, self.date, self._time = batch["successes"], batch["date"], max(now)
+            self.since = [each._replace(is_new=False) for each in self.since]
+        elif not was:  # the ledger's count was kept, and is of the row's look unless it is later
+            self._time = self._time if self._time > max(now) else max(now)
+            self.since = [CountElsewhere(self._time, self.total, now)]
+        elif list(was.values()) == list(now.values()):
+            times = dict(zip(was, now, strict=True))
+            self.since = [each.redated(times) for each in self.since]
+            self._time = times.get(self._time, self._time)
 
     def _another_write(self, events: list[Row]) -> None:
-        for event in events:
-            if event["action"] == Action.COUNTED:
+        counts = self.since if self.in_the_sheet else self.before
+        for event in (
+            each for each in events if each["action"] in (Action.COUNTED, Action.AMENDED)
+        ):
+            is_amendment, total = event["action"] == Action.AMENDED, event["successes"]
+            if not (is_amendment and self._time in self.in_the_sheet):
                 self._time = self.clock.time(event["date"], event["day"])
-            elif event["action"] != Action.AMENDED or event["successes"] == self.total:
-                continue
-            elif self.elsewhere and self.elsewhere[-1].is_new:
-                self.elsewhere.pop()  # the amendment takes its place
-            self.total, self._date = event["successes"], event["date"]
-            if self.in_the_sheet:
-                self.elsewhere.append(CountElsewhere(self._time, self.total, self.in_the_sheet))
-            else:
-                self._looks_before[self._time] = self.total
+            replaced = counts.pop() if is_amendment and counts and counts[-1].is_new else None
+            if not is_amendment or total != self.total:
+                counts.append(CountElsewhere(self._time, total, self.in_the_sheet))
+            elif replaced:  # perhaps with another date
+                counts.append(replaced._replace(time=self._time))
+            self.total, self.date = total, event["date"]

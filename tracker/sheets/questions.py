@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tracker.errors import Refusal
 from tracker.model.batches import Batch
@@ -39,11 +40,16 @@ class RowsKnown(Refusal):
     lots: Names
 
 
-class CountsDisagree(Refusal):
+class Disagreement(NamedTuple):
     row: int
     lot: str
     held: Batch
     after: Batch  # if the sheet is right
+
+
+class CountsDisagree(Refusal):
+    batches: list[Disagreement]
+    is_partial: bool
 
 
 class NoLongerFits(Refusal):

@@ -12,8 +12,8 @@ from tracker.sheets import events, questions
 from tracker.sheets.layout import Answers
 from tracker.sheets.lookalikes import continuation
 from tracker.sheets.matching import any_differs
-from tracker.sheets.questions import Apart
-from tracker.sheets.reconcile import reconcile
+from tracker.sheets.questions import Apart, Disagreement
+from tracker.sheets.reconcile import Reconciled, reconcile
 from tracker.sheets.revision import Revision, Said
 from tracker.sheets.sheet import Sheet, dated
 from tracker.sheets.sources import Sources
@@ -34,6 +34,7 @@ class Findings:
     events: list[Table] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)  # what became of the rows
     apart: list[Apart] = field(default_factory=list)
+    disagreements: list[Disagreement] = field(default_factory=list)
     needed: set[str] = field(default_factory=set)  # the answers whose questions arose
 
 
@@ -64,8 +65,8 @@ class Reviser:
                 Said.of(old),
                 Said.of(new),
                 moves_on,
-                reconcile(new, past, own, layout.partial),
-                layout,
+                reconcile(new, past, own, layout.partial, on),
+                self.sheet,
                 on,
             )
             for batch, old, new, past in zip(held, was, now, pasts.values(), strict=True)
@@ -79,9 +80,14 @@ class Reviser:
         held, rows, on = held.take(is_news), rows.take(is_news), self.answers.on
         if not len(rows):
             return
-        found = continuation(self.sheet, held, dated(rows, on))
-        pairs = zip(held, rows, found.can_follow, found.carried.tolist(), strict=True)
-        revisions = [Revision.by_a_new_row(*pair, self.sheet.layout, on) for pair in pairs]
+        can_follow = continuation(self.sheet, held, dated(rows, on)).can_follow
+        found = [Reconciled()] * len(rows)
+        if self.sheet.layout.partial:  # what the batches had before has to be carried
+            pasts = zip(rows, self.ledger.pasts_elsewhere(held).values(), strict=True)
+            own = set(self.ledger.this.writes)
+            found = [reconcile(row, past, own, True, on) for row, past in pasts]
+        pairs = zip(held, rows, can_follow, found, strict=True)
+        revisions = [Revision.by_a_new_row(*pair, self.sheet, on) for pair in pairs]
         self._store(held, rows, self._after(revisions, rows, rows["looks"]))
 
     def same_batches(self, held: Table, rows: Table) -> None:
@@ -106,9 +112,7 @@ class Reviser:
     def _check(self, revision: Revision, row: int) -> None:
         held, after, lot = revision.held, revision.after, self.lot_names[revision.held.lot]
         if revision.is_in_doubt:
-            if not self.answers.update:
-                raise questions.CountsDisagree(row, lot, held, after)
-            self.findings.needed.add("update")
+            self.findings.disagreements.append(Disagreement(row, lot, held, after))
         is_asked_for = revision.moves_on or self.answers.update or self.answers.update_known
         if is_asked_for and revision.action != Action.MATCHED:
             try:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tracker.model import parse, trails
 from tracker.model.batches import Batch
 from tracker.model.columns import Action, batch_of
-from tracker.model.outcomes import Outcomes
+from tracker.model.outcomes import NO_OUTCOMES, Outcomes
 from tracker.model.parse import Count
 from tracker.model.table import Row
 from tracker.model.trails import TrailLook
-from tracker.sheets.layout import Layout
 from tracker.sheets.reconcile import Reconciled
+from tracker.sheets.sheet import Sheet
 
 _DETAILS = ("date", "day", "tray", "note", "sown_on", "open")
 
@@ -43,7 +43,7 @@ class Revision:
     now: Said
     moves_on: bool  # the row is a further look, and no correction
     found: Reconciled
-    layout: Layout
+    sheet: Sheet
     on: dt.date | None  # dates a further look that has no date
 
     @classmethod
@@ -52,8 +52,8 @@ class Revision:
         batch: Row,
         row: Row,
         can_follow: bool,
-        carried: int,
-        layout: Layout,
+        found: Reconciled,
+        sheet: Sheet,
         on: dt.date | None,
     ) -> "Revision":
         """A row that is new to the batch changes only what it gives. A blank erases nothing."""
@@ -61,27 +61,23 @@ class Revision:
         look = replace(now.batch, date=now.batch.date or on).look
         is_later = can_follow and (held.open or look.days_since(held.look) > 0)
         blanks: Row = {name: None for name in _DETAILS if getattr(now.batch, name) is None}
-        rest = Outcomes(
-            *(own * bool(new) for own, new in zip(held.rest, now.batch.rest, strict=True))
-        )
-        was = Said.of(batch | {"looks": None})._replace(
-            batch=replace(held, **blanks, rest=rest, open=held.open or now.batch.open)
-        )
+        outcomes = zip(held.rest, now.batch.rest, strict=True)
+        rest = Outcomes(*(own if new else 0 for own, new in outcomes))
+        if sheet.adds_outcomes and found.carried == held.count.successes:  # all of it is later
+            rest = NO_OUTCOMES
+        as_if_said = replace(held, **blanks, rest=rest, open=held.open or now.batch.open)
+        was = Said(as_if_said, trails.looks_in(batch | {"looks": None}))
         if look.is_before(held.look) and look.successes < held.count.successes:
             was = now  # an earlier look changes nothing
-        found = Reconciled(carried if can_follow else 0)
-        return cls(
-            held, batch["action"] == Action.VOIDED, was, now, bool(is_later), found, layout, on
-        )
+        is_void = batch["action"] == Action.VOIDED
+        return cls(held, is_void, was, now, bool(is_later), found, sheet, on)
 
     @cached_property
     def after(self) -> Batch:
         """The batch with what has changed in the sheet, and all else kept."""
         held, was, now = self.held, self.was.batch, self.now.batch
         changed = {n: getattr(now, n) for n in _DETAILS if getattr(now, n) != getattr(was, n)}
-        outcomes = zip(held.rest, was.rest, now.rest, strict=True)
-        rest = Outcomes(*(own if new == old else new for own, old, new in outcomes))
-        batch = replace(held, **changed, count=self._count, rest=rest)
+        batch = replace(held, **changed, count=self._count, rest=self._outcomes)
         if self._has_looked:
             batch = replace(batch, day=now.day)
         if self.moves_on and not now.date:
@@ -94,6 +90,13 @@ class Revision:
         return batch if parse.is_count(*batch.count) else replace(batch, count=now.count)
 
     @property
+    def _outcomes(self) -> Outcomes:
+        each = zip(self.held.rest, self.was.batch.rest, self.now.batch.rest, strict=True)
+        if self.sheet.adds_outcomes and (self.moves_on or self.found.carried):
+            return Outcomes(*(max(own + new - old, 0) for own, old, new in each))
+        return Outcomes(*(own if new == old else new for own, old, new in each))
+
+    @property
     def _has_looked(self) -> bool:
         """A further look replaces the last, even one that was amended. Finishing a tray is none."""
         return self.moves_on and self.now.looks != self.was.looks
@@ -103,17 +106,22 @@ class Revision:
         held, was, now = self.held.count, self.was.batch.count, self.now.batch.count
         if self._is_sown_in_doubt:
             return now
-        if self.moves_on and self.layout.by_the_seed and not self.layout.has_looks:
+        if self.moves_on and self.sheet.layout.by_the_seed and not self.sheet.layout.has_looks:
             more = Count(now.successes - was.successes, now.trials - was.trials)
             return Count(held.successes + more.successes, held.trials + more.trials)
         has_new_total = self._has_looked or self.now.totals != self.was.totals
         successes = now.successes + self.found.carried if has_new_total else held.successes
-        return Count(successes, held.trials if now.trials == was.trials else now.trials)
+        # A number sown that is worked out from the seeds remaining lacks those that are carried.
+        sown = now.trials + (self.found.carried if self.sheet.layout.remaining else 0)
+        return Count(
+            successes,
+            held.trials if now.trials == was.trials or sown == held.trials else now.trials,
+        )
 
     @property
     def _is_sown_in_doubt(self) -> bool:
         """A share is of the sheet's number sown, and new seeds may have been added by hand too."""
-        held, was, layout = self.held.count, self.was.batch.count, self.layout
+        held, was, layout = self.held.count, self.was.batch.count, self.sheet.layout
         if self.now.batch.count == was or held.trials == was.trials:
             return False
         return bool(

@@ -42,6 +42,7 @@ class Sheet:
     doubts: list[Doubt]
     passed_over: PassedOver
     skipped: Skipped
+    adds_outcomes: bool  # each look gives only those since the last, as it does its count
 
     def looks_of(self, trays: Table) -> Table:
         """The earlier looks of these trays, each with its tray's `place` in that table."""
@@ -80,7 +81,8 @@ def read_sheet(
     columns["ignored"] = reader.columns("ignore") + reader.unused()
     headings = {role: [column.heading for column in each] for role, each in columns.items()}
     found = trays.trays_and_earlier_looks(looks)
-    return Sheet(layout, grid.tab, headings, lots, *found, doubts, passed_over, skipped)
+    adds = layout.partial and not _has_a_run(reader)
+    return Sheet(layout, grid.tab, headings, lots, *found, doubts, passed_over, skipped, adds)
 
 
 def _possible_totals(rows: Array, faults: Faults) -> list[Doubt]:

@@ -79,7 +79,8 @@ class Sources:
         A batch that came from a sheet and was voided by hand is included, so that a copy of that
         sheet does not bring it back. So are this sheet's from before it was reused: the `retired`.
         """
-        own = self._events_of(self.this.all_writes if reused else self.this.writes)
+        ever, lately = self._events_of(self.this.all_writes), self._events_of(self.this.writes)
+        own = ever if reused else self.rows_given()
         events = self.fold.batch_events
         is_wanted = (
             self.fold.is_live & events.has("lot", lots) & (events["action"] != Action.VOIDED)
@@ -96,7 +97,7 @@ class Sources:
             label=label_keys(counts["tray"]),
             is_past=~stands,
             is_open=stands & batches["open"],
-            retired=is_about(counts, self._events_of(self.this.all_writes)),
+            retired=is_about(counts, ever) & ~is_about(counts, lately),
         )
         imports = [write for sheet in self.sheets for write in sheet.all_writes]
         voided_by_hand = counts.has("write", imports) & ~batches.has("write", imports)

@@ -67,11 +67,12 @@ def batches_apart(batches: list[Apart], will: str) -> Iterator[str]:
         if each.after != each.before:
             becomes = f"go from {each.before} to {each.after}" if each.after else "stay void"
         yield (
-            f"Batch {each.batch} of {quoted(each.lot)} was also changed elsewhere. The sheet says "
+            f"Batch {each.batch} of {quoted(each.lot)} has been counted or changed elsewhere too. "
+            "The sheet says "
             f"{each.in_the_sheet}, and the batch {will} {becomes}."
         )
     if len(batches) > _MOST_APART:
-        yield f"So were {len(batches) - _MOST_APART:,} more, which --format json lists."
+        yield f"So have {len(batches) - _MOST_APART:,} more, which --format json lists."
     if batches:
         yield "If a total is wrong, put it right with `tracker amend`."
 

@@ -56,11 +56,17 @@ def rows_known(why: questions.RowsKnown) -> InputError:
 
 
 def counts_disagree(why: questions.CountsDisagree) -> InputError:
+    lines = [
+        f"row {row}: batch {held.number} of {quoted(lot)} is {_told(held)}, "
+        f"and would be {_told(after)}"
+        for row, lot, held, after in why.batches[:_MOST_LISTED]
+    ]
+    meaning = "the sheet is right" + ", and its counts include every seed" * why.is_partial
     return InputError(
-        f"Row {why.row} makes batch {why.held.number} of {quoted(why.lot)} {_told(why.after)}, but "
-        f"it has been counted or corrected elsewhere, and stands at {_told(why.held)}. The two do "
-        "not agree on every look. If the sheet lacks that count or correction, put it in.",
-        Choice("the sheet is right", {"update": True}),
+        "The sheet and what was counted or corrected elsewhere do not agree on every look:"
+        f"{listed(lines, len(why.batches), _MOST_LISTED)}\n"
+        "If the sheet lacks one of those looks or has it wrong, put that right.",
+        Choice(meaning, {"update": True}),
     )
 
 
