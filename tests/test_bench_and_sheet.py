@@ -302,3 +302,12 @@ def test_a_slip_that_the_sheet_copied_from_the_bench_can_be_amended(ledger):
     ledger.amend("rye", "A", "16/50")
     ledger.import_sheet(down(6, 12, 3), finished=True)
     assert counts(ledger, "rye") == ["19/50"]
+
+
+def test_outcomes_that_are_in_both_places_count_once(ledger):
+    rows = "lot,tray,date,germinated,sown,dead\nrye,A,2026-03-08,6,50,1\n"
+    ledger.import_sheet(saved(rows), partial=True, open=True, rest="dead")
+    look(ledger, "+4", 15, rest="dead=3")
+    rows += "rye,A,2026-03-15,4,50,2\nrye,A,2026-03-22,1,50,1\n"
+    ledger.import_sheet(saved(rows), finished=True)
+    assert [(row["germinated"], row["dead"]) for row in ledger.export()] == [(11, 4)]

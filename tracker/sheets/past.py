@@ -8,7 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from tracker.model import trails
-from tracker.model.columns import Action
+from tracker.model.columns import Action, batch_of
+from tracker.model.outcomes import NO_OUTCOMES
 from tracker.model.table import Row
 
 Totals = dict[float, int]  # a tray's running totals, by the time of each look
@@ -85,6 +86,7 @@ class Past:
         self.since: list[CountElsewhere] = []
         self.seeds_before = 0  # those that the sheet's totals left out at first
         self.counted_before: dt.date | None = None  # when those were counted
+        self.outcomes_before = NO_OUTCOMES
         self.total = 0  # at the ledger's newest look
         self.date: dt.date | None = None
         self._time = math.nan
@@ -140,3 +142,5 @@ class Past:
             elif replaced:  # perhaps with another date
                 counts.append(replaced._replace(time=self._time))
             self.total, self.date = total, event["date"]
+            if not self.in_the_sheet:
+                self.outcomes_before = batch_of(event).rest

@@ -10,6 +10,7 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
+from tracker.model.outcomes import NO_OUTCOMES, Outcomes
 from tracker.model.table import Row
 from tracker.sheets.past import Clock, Past, Totals
 
@@ -20,6 +21,7 @@ class Reconciled(NamedTuple):
     is_in_doubt: bool = False  # the two cannot both be right, or may count some seeds twice
     fills_in: bool = False  # the sheet has gained a look from before the ledger's newest
     trail: str | None = None  # the looks of both
+    outcomes: Outcomes = NO_OUTCOMES  # from before the sheet's first look
 
 
 def reconcile(
@@ -50,7 +52,10 @@ def reconcile(
     gained = said.keys() - past.in_the_sheet - past.looks_elsewhere.keys()
     fills_in = any(time < other.time for time in gained for other in past.unsettled)
     trail = clock.trail(past.looks_elsewhere | totals)
-    return Reconciled(totals[last] - said[last], is_overtaken, is_in_doubt, fills_in, trail)
+    is_all_later = all(o.total <= seeds_before and o.time not in said for o in past.before[-1:])
+    outcomes = past.outcomes_before if is_all_later else NO_OUTCOMES
+    carried = totals[last] - said[last]
+    return Reconciled(carried, is_overtaken, is_in_doubt, fills_in, trail, outcomes)
 
 
 def _seeds_before(said: Totals, began: dt.date | None, past: Past) -> int:

@@ -61,11 +61,7 @@ class Revision:
         look = replace(now.batch, date=now.batch.date or on).look
         is_later = can_follow and (held.open or look.days_since(held.look) > 0)
         blanks: Row = {name: None for name in _DETAILS if getattr(now.batch, name) is None}
-        outcomes = zip(held.rest, now.batch.rest, strict=True)
-        rest = Outcomes(*(own if new else 0 for own, new in outcomes))
-        if sheet.adds_outcomes and found.carried == held.count.successes:  # all of it is later
-            rest = NO_OUTCOMES
-        as_if_said = replace(held, **blanks, rest=rest, open=held.open or now.batch.open)
+        as_if_said = replace(held, **blanks, rest=NO_OUTCOMES, open=held.open or now.batch.open)
         was = Said(as_if_said, trails.looks_in(batch | {"looks": None}))
         if look.is_before(held.look) and look.successes < held.count.successes:
             was = now  # an earlier look changes nothing
@@ -91,10 +87,9 @@ class Revision:
 
     @property
     def _outcomes(self) -> Outcomes:
-        each = zip(self.held.rest, self.was.batch.rest, self.now.batch.rest, strict=True)
-        if self.sheet.adds_outcomes and (self.moves_on or self.found.carried):
-            return Outcomes(*(max(own + new - old, 0) for own, old, new in each))
-        return Outcomes(*(own if new == old else new for own, old, new in each))
+        carried = self.found.outcomes if self.sheet.adds_outcomes else NO_OUTCOMES
+        each = zip(self.held.rest, self.was.batch.rest, self.now.batch.rest, carried, strict=True)
+        return Outcomes(*(own if new == old else new + more for own, old, new, more in each))
 
     @property
     def _has_looked(self) -> bool:
@@ -113,10 +108,8 @@ class Revision:
         successes = now.successes + self.found.carried if has_new_total else held.successes
         # A number sown that is worked out from the seeds remaining lacks those that are carried.
         sown = now.trials + (self.found.carried if self.sheet.layout.remaining else 0)
-        return Count(
-            successes,
-            held.trials if now.trials == was.trials or sown == held.trials else now.trials,
-        )
+        has_new_size = now.trials != was.trials and sown != held.trials
+        return Count(successes, now.trials if has_new_size else held.trials)
 
     @property
     def _is_sown_in_doubt(self) -> bool:
@@ -124,9 +117,8 @@ class Revision:
         held, was, layout = self.held.count, self.was.batch.count, self.sheet.layout
         if self.now.batch.count == was or held.trials == was.trials:
             return False
-        return bool(
-            layout.percent or layout.fraction or (layout.by_the_seed and held.trials > was.trials)
-        )
+        has_gained_seeds = layout.by_the_seed and held.trials > was.trials
+        return bool(layout.percent or layout.fraction or has_gained_seeds)
 
     @property
     def is_in_doubt(self) -> bool:
@@ -134,17 +126,15 @@ class Revision:
         if self.is_void or not self.moves_on:
             return False
         held, count = self.held.count, self._count
-        is_amiss = not (
-            self.found.is_overtaken or held.successes <= count.successes <= count.trials
-        )
+        can_follow = held.successes <= count.successes <= count.trials
+        is_amiss = not (can_follow or self.found.is_overtaken)
         return is_amiss or self.found.is_in_doubt or (self._is_sown_in_doubt and count != held)
 
     @property
     def action(self) -> Action:
         """MATCHED if the batch stays as it is."""
-        has_other_looks = (
-            self.now.looks != self.was.looks and len(self.now.looks + self.was.looks) > 2
-        )
+        was, now = self.was.looks, self.now.looks
+        has_other_looks = was != now and max(len(was), len(now)) > 1
         if self.is_void or (self.after == self.held and not has_other_looks):
             return Action.MATCHED
         is_look = self.moves_on and not (self.found.is_overtaken or self.found.fills_in)
