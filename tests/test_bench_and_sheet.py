@@ -311,3 +311,11 @@ def test_outcomes_that_are_in_both_places_count_once(ledger):
     rows += "rye,A,2026-03-15,4,50,2\nrye,A,2026-03-22,1,50,1\n"
     ledger.import_sheet(saved(rows), finished=True)
     assert [(row["germinated"], row["dead"]) for row in ledger.export()] == [(11, 4)]
+
+
+def test_more_shared_trays_than_one_block_holds_each_get_their_own_seeds(ledger, monkeypatch):
+    monkeypatch.setattr("tracker.model.table.BLOCK", 3)
+    for day, name in ((8, "w1.csv"), (15, "w2.csv")):
+        rows = "".join(f"rye,2026-03-{day:02},{n},{n + day},50\n" for n in range(7))
+        ledger.import_sheet(saved(DATED + rows, name), partial=True, open=day == 8)
+    assert counts(ledger, "rye") == [f"{2 * n + 23}/50" for n in range(7)]

@@ -1,9 +1,9 @@
 """Rows that belong to batches which the ledger has, and the events that they come to."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-
-import numpy as np
+from itertools import repeat
 
 from tracker.errors import Refusal
 from tracker.model.columns import BATCH_COLUMNS, Action, as_row, batch_of
@@ -50,27 +50,28 @@ class Reviser:
         """Of the rows that this sheet gave before."""
         if not len(now):
             return
-        held, layout, on = self.ledger.held(was["held"]), self.sheet.layout, self.answers.on
-        pasts, own = self.ledger.pasts_elsewhere(held), set(self.ledger.this.writes)
-        is_shared = np.isin(np.arange(len(now)), list(pasts))
+        held, on = self.ledger.held(was["held"]), self.answers.on
+        is_shared = self.ledger.is_shared(held)
         plain_held, plain_was, plain_now = (each.take(~is_shared) for each in (held, was, now))
         after = events.as_the_rows_say(plain_held, plain_was, plain_now, moves_on, on)
         self._store(plain_held, plain_now, after)
 
         held, was, now = (each.take(is_shared) for each in (held, was, now))
-        revisions = [
+        revisions = (
             Revision(
                 batch_of(batch),
                 batch["action"] == Action.VOIDED,
                 Said.of(old),
                 Said.of(new),
                 moves_on,
-                reconcile(new, past, own, layout.partial, on),
+                found,
                 self.sheet,
                 on,
             )
-            for batch, old, new, past in zip(held, was, now, pasts.values(), strict=True)
-        ]
+            for batch, old, new, found in zip(
+                held, was, now, self._reconciled(held, now), strict=True
+            )
+        )
         self._store(held, now, self._after(revisions, now, events.trails_to_store(was, now)))
 
     def other_batches(self, held: Table, rows: Table) -> None:
@@ -81,13 +82,10 @@ class Reviser:
         if not len(rows):
             return
         can_follow = continuation(self.sheet, held, dated(rows, on)).can_follow
-        found = [Reconciled()] * len(rows)
-        if self.sheet.layout.partial:  # what the batches had before has to be carried
-            pasts = zip(rows, self.ledger.pasts_elsewhere(held).values(), strict=True)
-            own = set(self.ledger.this.writes)
-            found = [reconcile(row, past, own, True, on) for row, past in pasts]
-        pairs = zip(held, rows, can_follow, found, strict=True)
-        revisions = [Revision.by_a_new_row(*pair, self.sheet, on) for pair in pairs]
+        # Only a sheet of the newly germinated depends on what the batches had before.
+        found = self._reconciled(held, rows) if self.sheet.layout.partial else repeat(Reconciled())
+        pairs = zip(held, rows, can_follow, found, strict=False)
+        revisions = (Revision.by_a_new_row(*pair, self.sheet, on) for pair in pairs)
         self._store(held, rows, self._after(revisions, rows, rows["looks"]))
 
     def same_batches(self, held: Table, rows: Table) -> None:
@@ -95,19 +93,24 @@ class Reviser:
         self.findings.events.append(events.matched(held, rows))
         self.findings.tally["known_elsewhere"] += len(rows)
 
-    def _after(self, revisions: list[Revision], rows: Table, own_trails: Array) -> Table:
-        after = []
-        for each, row, own_trail in zip(revisions, rows["row"].tolist(), own_trails, strict=True):
-            self._check(each, row)
-            trail = each.found.trail or (None if each.found.carried else own_trail)
-            about = {
-                "row": row,
-                "looks": trail,
-                "action": each.action,
-                "carried": each.found.carried,
-            }
-            after.append(as_row(each.after) | about)
-        return Table.typed(after, _AFTER)
+    def _reconciled(self, held: Table, rows: Table) -> Iterator[Reconciled]:
+        own, adds = set(self.ledger.this.writes), self.sheet.layout.partial
+        for row, past in zip(rows, self.ledger.events_of_each(held), strict=True):
+            yield reconcile(row, past, own, adds, self.answers.on)
+
+    def _after(self, revisions: Iterator[Revision], rows: Table, own_trails: Array) -> Table:
+        """A block at a time, so that a million revisions are never objects all at once."""
+        blocks = [Table.blank(_AFTER)]
+        for block in rows.only("row").with_columns(trail=own_trails).blocks():
+            after = []
+            for (row, own), each in zip(block.tuples("row", "trail"), revisions, strict=False):
+                self._check(each, row)
+                carried = each.found.carried
+                trail = each.found.trail or (None if carried else own)
+                about = {"row": row, "looks": trail, "action": each.action, "carried": carried}
+                after.append(as_row(each.after) | about)
+            blocks.append(Table.typed(after, _AFTER))
+        return Table.joined(*blocks)
 
     def _check(self, revision: Revision, row: int) -> None:
         held, after, lot = revision.held, revision.after, self.lot_names[revision.held.lot]

@@ -58,12 +58,12 @@ class Revision:
     ) -> "Revision":
         """A row that is new to the batch changes only what it gives. A blank erases nothing."""
         held, now = batch_of(batch), Said.of(row)
-        look = replace(now.batch, date=now.batch.date or on).look
-        is_later = can_follow and (held.open or look.days_since(held.look) > 0)
+        look, last = replace(now.batch, date=now.batch.date or on).look, held.look
+        is_later = can_follow and (held.open or look.days_since(last) > 0)
         blanks: Row = {name: None for name in _DETAILS if getattr(now.batch, name) is None}
         as_if_said = replace(held, **blanks, rest=NO_OUTCOMES, open=held.open or now.batch.open)
         was = Said(as_if_said, trails.looks_in(batch | {"looks": None}))
-        if look.is_before(held.look) and look.successes < held.count.successes:
+        if look.successes < last.successes and look.is_before(last):
             was = now  # an earlier look changes nothing
         is_void = batch["action"] == Action.VOIDED
         return cls(held, is_void, was, now, bool(is_later), found, sheet, on)

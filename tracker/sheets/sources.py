@@ -1,12 +1,10 @@
 """The ledger as an import sees it: its batches, and which sheet each came from."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
-
-import numpy as np
 
 from tracker.model import trails
 from tracker.model.columns import COUNT, Action, is_about, places_among
@@ -43,14 +41,17 @@ class Sources:
             differs_from_its_batch=batches["event"] != rows["event"],
         )
 
-    def pasts_elsewhere(self, batches: Table) -> dict[int, list[Row]]:
-        """By their places, the events of those that have had more than this sheet's changes."""
+    def is_shared(self, batches: Table) -> Array:
+        """Marks those that have had any event but this sheet's own changes."""
+        events = self.fold.batch_events
+        is_own = events.has("write", self.this.writes) & (events["action"] != Action.MATCHED)
+        return is_about(batches, events.only("lot", "batch").take(self.fold.is_live & ~is_own))
+
+    def events_of_each(self, batches: Table) -> Iterator[list[Row]]:
         events = self.fold.batch_events
         events = events.take(self.fold.is_live & is_about(events, batches))
-        is_own = events.has("write", self.this.writes) & (events["action"] != Action.MATCHED)
-        events = events.take(is_about(events, events.take(~is_own)))
         events = events.with_columns(place=places_among(batches, events)).sorted_by("place")
-        return {place: list(its) for place, its in groupby(events, itemgetter("place"))}
+        return (list(its) for _, its in groupby(events, itemgetter("place")))
 
     def relabelled(self, rows: Table) -> Table:
         """Of this sheet's rows, those whose tray has another label now, with that `label`."""
@@ -65,12 +66,15 @@ class Sources:
         # What a sheet gave before it was reused stays for good, and counts as a sheet with no name.
         sheet_of = {write: "" for sheet in self.sheets for write in sheet.all_writes}
         sheet_of |= {write: sheet.name for sheet in self.sheets for write in sheet.writes}
-        marks = np.zeros(len(batches), bool)
-        for place, events in self.pasts_elsewhere(batches).items():
+
+        def is_claimed(events: list[Row]) -> bool:
             said = {sheet_of[e["write"]]: e["looks"] for e in events if e["write"] in sheet_of}
-            said.pop(self.this.name)
+            del said[self.this.name]
             began_at_the_bench = events[0]["write"] not in sheet_of
-            marks[place] = began_at_the_bench or any(each != trails.GONE for each in said.values())
+            return began_at_the_bench or any(each != trails.GONE for each in said.values())
+
+        marks = self.is_shared(batches)
+        marks[marks] = list(map(is_claimed, self.events_of_each(batches.take(marks))))
         return marks
 
     def counts_elsewhere(self, lots: Array, reused: bool) -> Table:
@@ -79,7 +83,7 @@ class Sources:
         A batch that came from a sheet and was voided by hand is included, so that a copy of that
         sheet does not bring it back. So are this sheet's from before it was reused: the `retired`.
         """
-        ever, lately = self._events_of(self.this.all_writes), self._events_of(self.this.writes)
+        ever, lately = self._batches_in(self.this.all_writes), self._batches_in(self.this.writes)
         own = ever if reused else self.rows_given()
         events = self.fold.batch_events
         is_wanted = (
@@ -112,6 +116,6 @@ class Sources:
         shared = {each.name: sum(by_write[w] for w in each.writes) for each in self.sheets[::-1]}
         return max((name for name in shared if shared[name]), key=shared.__getitem__, default=None)
 
-    def _events_of(self, writes: Collection[int]) -> Table:
+    def _batches_in(self, writes: Collection[int]) -> Table:
         events = self.fold.batch_events
         return events.only("lot", "batch").take(events.has("write", writes))
