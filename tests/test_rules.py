@@ -16,8 +16,8 @@ import tracker
 from tracker import Beta
 from tracker.analysis.looks import standing_looks
 from tracker.errors import Refusal
-from tracker.model import outcomes
-from tracker.model.batches import Batch, TooManyOutcomes
+from tracker.model import limits, outcomes
+from tracker.model.batches import Batch, LotIsFull, TooManyOutcomes
 from tracker.model.commands import (
     AmendBatch,
     ChangeLot,
@@ -145,6 +145,42 @@ def test_a_name_must_be_free():
     assert refusal(state, ChangeLot({}, name="oat")) == (lots.CaseClash, "oat", "Oat")
     assert refusal(state, OpenLot("Oat", DEFAULT, keep_case=True)) == (lots.NameIsTaken, "Oat")
     assert refusal(state, ChangeLot({})) == (lots.LotUnchanged, "rye")
+
+
+def test_a_lots_note_is_kept_replaced_or_removed():
+    state = State(folded(LotOpened(RYE._replace(note="north"))))
+    for typed, note in ((None, "north"), ("south", "south"), ("", None)):
+        assert decide(state, ChangeLot({}, name="secale", note=typed)).settings.note == note
+
+
+def test_a_lot_may_be_filled_to_its_limit_by_open_trays_and_finished_ones(monkeypatch):
+    monkeypatch.setattr(limits, "LOT_TRIALS", 100)
+    state = rye(BatchCounted(GROWING), BatchCounted(Batch(1, 2, Count(1, 20))))
+    carry_out(state, log(1, 30))
+    assert refusal(state, log(1, 11)) == (LotIsFull,)
+    assert refusal(state, AmendBatch("3", new_count=Count(1, 41))) == (LotIsFull,)
+    carry_out(state, AmendBatch("3", new_count=Count(1, 40)))
+    carry_out(state, VoidBatch("2"))
+    assert decide(state, log(1, 20)).batch.number == 4
+
+
+def test_pass_is_refused_only_where_the_lot_may_be_counting_failures():
+    valves = RYE._replace(terms=DEFAULT.changed({"below": 0.1}))
+    counted, one = BatchCounted(Batch(1, 1, Count(0, 1))), Count(1, 1)
+    for command in (log(*one), AmendBatch("1", new_count=one)):
+        passed = command._replace(is_pass_or_fail=True)
+        assert decide(rye(counted), passed).batch.count == one
+        state = rye(counted, LotChanged(valves))
+        assert decide(state, command).batch.count == one
+        assert refusal(state, passed) == (counting.PassIsAmbiguous, valves)
+
+
+def test_a_label_that_two_open_trays_have_names_neither_but_a_finished_tray_may_share_it():
+    twin, finished = replace(GROWING, number=2), Batch(1, 3, Count(1, 2), tray="B")
+    state = rye(*map(BatchCounted, (GROWING, twin, finished)))
+    assert refusal(state, log(20, 40, "A")) == (counting.SeveralOpenTrays, "A")
+    assert decide(state, AmendBatch("3", tray="A")).batch.tray == "A"
+    assert decide(state, AmendBatch("2", note="dry")).batch.note == "dry"
 
 
 def test_every_refusal_has_its_words_and_survives_a_trip_between_processes():
