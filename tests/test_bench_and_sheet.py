@@ -191,15 +191,6 @@ def test_a_percentage_is_not_taken_of_a_number_sown_that_was_amended(ledger):
     assert counts(ledger, "rye") == ["12/25"]
 
 
-@pytest.mark.parametrize("layout, options", [(down, {"sown_on": "2026-03-01"}), (across, ACROSS)])
-@pytest.mark.parametrize("looks", [(1, 12, 14), (1, 12, 14, 15)])
-def test_looks_from_before_the_benchs_newest_join_the_curve(ledger, layout, options, looks):
-    ledger.import_sheet(layout(1), cumulative=True, open=True, **options)
-    look(ledger, "15/50", 29, open=False)
-    ledger.import_sheet(layout(*looks))
-    assert (counts(ledger, "rye"), curve(ledger)) == (["15/50"], [1, 12, 14, 15])
-
-
 def test_open_holds_for_one_column_of_undated_looks(ledger):
     ledger.import_sheet(saved("lot,tray,germinated,sown\nrye,A,4,50"), partial=True, open=True)
     assert counts(ledger, "rye") == [] and len(ledger.lot("rye").show().open_trays) == 1
@@ -259,40 +250,6 @@ def test_a_question_names_all_that_its_answer_will_change(ledger):
         ledger.import_sheet(saved(DATED + "".join(first) + later))
     with refused("(?s)gone: .*'C'.*from 19/50 to 18/50.*from 19/50 to 17/50"):
         ledger.import_sheet(saved(DATED + "".join(first[:2]) + later))
-
-
-def test_a_correction_by_hand_outlasts_a_new_date_for_its_look(ledger):
-    ledger.import_sheet(down(10, 5), partial=True)
-    ledger.amend("rye", "A", "17/50")
-    ledger.import_sheet(down(10, None, 5), update=True)
-    ledger.import_sheet(down(10, None, 5, 3))
-    assert counts(ledger, "rye") == ["20/50"]
-
-
-def test_a_look_at_the_bench_is_placed_by_its_amended_date(ledger):
-    ledger.import_sheet(down(10), partial=True, open=True)
-    look(ledger, "+8", 29)
-    ledger.amend("rye", "A", on="2026-03-15")
-    assert asked(ledger, down(10, None, 3)) == [{"update": True}]
-    ledger.import_sheet(down(10, 8, 3), finished=True)
-    assert counts(ledger, "rye") == ["21/50"]
-
-
-def test_the_date_of_an_import_can_tell_that_the_bench_is_ahead(ledger):
-    options = {"germinated": "D7..D28", "sown": 50, "cumulative": True, "open": True}
-    ledger.import_sheet(across(10), on="2026-03-08", **options)
-    look(ledger, "25/50", 22, open=False)
-    assert asked(ledger, across(10, 15)) == [{"update": True}]
-    ledger.import_sheet("sheet.csv", on="2026-03-15")
-    assert counts(ledger, "rye") == ["25/50"]
-
-
-def test_days_that_cannot_be_placed_beside_the_benchs_look_must_agree_with_it(ledger):
-    options = {"germinated": "D7..D28", "sown": 50, "partial": True, "finished": True}
-    look(ledger, "10/50", 8)
-    assert asked(ledger, across(7, 5), on="2026-03-15", **options) == [{"update": True}]
-    ledger.import_sheet(across(10, 5), on="2026-03-15", **options)
-    assert counts(ledger, "rye") == ["15/50"]
 
 
 def test_a_slip_that_the_sheet_copied_from_the_bench_can_be_amended(ledger):

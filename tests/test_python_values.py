@@ -1,6 +1,8 @@
 """Values as a notebook has them, and results and errors that go to other processes."""
 
+import importlib
 import pickle
+import pkgutil
 import subprocess
 import sys
 
@@ -9,7 +11,11 @@ import pytest
 from scipy import stats
 from support import counts, refused
 
+import tracker
 from tracker import Beta, InputError
+from tracker.errors import Refusal
+from tracker.model.rules import lots
+from tracker.views import view_of
 
 
 def test_numpy_numbers_are_numbers(ledger):
@@ -48,3 +54,15 @@ def test_a_result_and_an_error_can_be_shown_by_a_process_that_has_no_ledger(meri
     show = "import pickle, sys; print(ascii([*map(str, pickle.load(sys.stdin.buffer))]))"
     shown = subprocess.check_output([sys.executable, "-c", show], input=pickle.dumps(both))
     assert shown.decode().strip() == ascii([*map(str, both)])
+
+
+def test_every_refusal_has_its_words_and_survives_a_trip_between_processes():
+    for module in pkgutil.walk_packages(tracker.__path__, "tracker."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    kinds = Refusal.__subclasses__()
+    assert kinds and [kind for kind in kinds if not view_of(kind.__new__(kind), "refusals")] == []
+    copy = pickle.loads(pickle.dumps(lots.CaseClash("oat", "Oat")))
+    assert "'oat' differs from 'Oat'" in str(copy) and copy.choices[0].options == {
+        "keep_case": True
+    }

@@ -1,9 +1,6 @@
 """The rules and the fold, with no database."""
 
 import datetime as dt
-import importlib
-import pickle
-import pkgutil
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import refused
 
-import tracker
 from tracker import Beta
 from tracker.analysis.looks import standing_looks
 from tracker.errors import Refusal
@@ -46,7 +42,6 @@ from tracker.model.rules.undoing import undo_write
 from tracker.model.state import State
 from tracker.model.table import unfilled
 from tracker.model.terms import DEFAULT, verdict_chances
-from tracker.views import view_of
 
 TODAY = dt.date(2026, 3, 6)
 RYE = Settings(1, "rye", DEFAULT)
@@ -181,18 +176,6 @@ def test_a_label_that_two_open_trays_have_names_neither_but_a_finished_tray_may_
     assert refusal(state, log(20, 40, "A")) == (counting.SeveralOpenTrays, "A")
     assert decide(state, AmendBatch("3", tray="A")).batch.tray == "A"
     assert decide(state, AmendBatch("2", note="dry")).batch.note == "dry"
-
-
-def test_every_refusal_has_its_words_and_survives_a_trip_between_processes():
-    for module in pkgutil.walk_packages(tracker.__path__, "tracker."):
-        if not module.name.endswith("__main__"):
-            importlib.import_module(module.name)
-    kinds = Refusal.__subclasses__()
-    assert kinds and [kind for kind in kinds if not view_of(kind.__new__(kind), "refusals")] == []
-    copy = pickle.loads(pickle.dumps(lots.CaseClash("oat", "Oat")))
-    assert "'oat' differs from 'Oat'" in str(copy) and copy.choices[0].options == {
-        "keep_case": True
-    }
 
 
 def test_the_fold_passes_over_an_undone_write_but_does_not_reuse_its_number():

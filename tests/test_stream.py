@@ -49,7 +49,7 @@ def test_a_stream_folds_a_lot_once_and_a_late_receipt_tells_of_its_own_write(mer
     for receipt, batches, successes in zip(
         receipts[::-1], (6, 5, 4, 3), (32, 29, 27, 26), strict=True
     ):
-        assert (receipt.standing.batches, receipt.standing.successes) == (batches, successes)
+        assert (len(receipt.standing.batches), receipt.standing.successes) == (batches, successes)
         assert [event["batch"] for event in receipt.events] == [batches]
 
 

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from tracker.analysis.chances import chance_of_enough
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
-from tracker.analysis.history import open_trays
 from tracker.model.beta import Beta
 from tracker.model.table import Table
 from tracker.model.terms import Target
@@ -131,6 +130,6 @@ def describe(evidence: Evidence, hdi: bool = False) -> Description:
         target=TargetOdds.of(target, prior, posterior) if target else None,
         batches_disagree=evidence.batches_disagree,
         disagreement=evidence.disagreement,
-        open_trays=open_trays(evidence),
+        open_trays=evidence.open_counts,
         evidence=evidence,
     )

@@ -87,6 +87,11 @@ class Evidence:
         return len(self._counted) - len(self.batches)
 
     @property
+    def open_counts(self) -> Table:
+        """The open trays, as a result shows them."""
+        return self.open_trays.only("batch", "tray", "date", "successes", "trials")
+
+    @property
     def prior(self) -> Beta:
         return self.terms.prior.shapes
 

@@ -25,10 +25,6 @@ def running_shapes(prior: Beta, successes: Array, trials: Array) -> tuple[Array,
     return updated(prior.alpha, prior.beta, np.cumsum(successes), np.cumsum(trials))
 
 
-def open_trays(evidence: Evidence) -> Table:
-    return evidence.open_trays.only("batch", "tray", "date", "successes", "trials")
-
-
 def history(evidence: Evidence) -> History:
     disagree = evidence.batches_disagree  # first, while its work has the memory to itself
     shown = ("batch", "date", "tray", "note", "amended", "successes", "trials")
@@ -40,4 +36,4 @@ def history(evidence: Evidence) -> History:
         batch=np.ma.masked_array(steps["batch"], steps["trials"] == 0),
         **summaries(*shapes, evidence.scope.level),
     )
-    return History(evidence.name, steps, disagree, open_trays(evidence), evidence)
+    return History(evidence.name, steps, disagree, evidence.open_counts, evidence)

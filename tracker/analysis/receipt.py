@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from tracker.analysis.description import Description
+from tracker.analysis.evidence import Evidence
 from tracker.model.beta import Beta
 from tracker.model.events import Change, Write
 from tracker.model.table import Table
@@ -28,7 +28,7 @@ class Receipt(Result):
     new_trials: int
     changes: list[Change] = field(repr=False)  # none for an undo
     list_events: Callable[[], Table] = field(repr=False)
-    describe: Callable[[], Description | None] = field(repr=False)
+    read_lot: Callable[[], Evidence | None] = field(repr=False)
     undid: Write | None = field(default=None, repr=False)
     retry: Retry | None = field(default=None, repr=False)
 
@@ -38,6 +38,6 @@ class Receipt(Result):
         return self.list_events()
 
     @cached_property
-    def standing(self) -> Description | None:
+    def standing(self) -> Evidence | None:
         """The lot afterwards, with its estimate."""
-        return self.describe()
+        return self.read_lot()

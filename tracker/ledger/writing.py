@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tracker.analysis.description import Description, describe
 from tracker.analysis.evidence import Evidence
 from tracker.analysis.receipt import Receipt, Retry
 from tracker.analysis.scope import Scope
@@ -91,7 +90,7 @@ class Writer:
             new_trials=new_trials,
             changes=changes,
             list_events=lambda: _events(fold(), write),
-            describe=lambda: _standing(fold(), lot.number) if lot else None,
+            read_lot=lambda: _standing(fold(), lot.number) if lot else None,
             retry=retry,
         )
         # Deciding moved the lot's state on, so it is kept only now that the write is committed.
@@ -117,7 +116,7 @@ class Writer:
             undo, recorded = journal.append(events, author=self.user, command="undo", why=why)
         fold = fold.after(recorded)
         standing = _standing(fold, events[0].settings.number) if len(events) == 1 else None
-        posterior = standing.evidence.posterior if standing else None
+        posterior = standing.posterior if standing else None
         undone = partial(_events, fold, mine)
         return Receipt(undo.write, posterior, 0, [], undone, lambda: standing, undid=mine)
 
@@ -137,7 +136,5 @@ def _events(fold: Fold, write: Write | None) -> Table:
     return event_rows(fold, [write] if write else [], most=_EVENTS_IN_A_RECEIPT)
 
 
-def _standing(fold: Fold, lot: int) -> Description | None:
-    if lot not in fold.lots:
-        return None
-    return describe(Evidence.of(fold, lot, fold.lots[lot].name, Scope()))
+def _standing(fold: Fold, lot: int) -> Evidence | None:
+    return Evidence.of(fold, lot, fold.lots[lot].name, Scope()) if lot in fold.lots else None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +37,7 @@ class Line(NamedTuple):
     remark: str | None = None  # goes under the row
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """A heading that starts with > is aligned right. A column left empty is dropped."""
 
     headings: Sequence[str]

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ _COLOURS = (34, 33, 35, 31, 36, 32)
 _CHART_ROWS = 13
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(NamedTuple):
     width: int = 80
     unicode: bool = True
     colour: bool = False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -63,8 +64,7 @@ class Tests:
         return LotCounts(date, *(sums(column, self.lot, self.lots) for column in counts))
 
 
-@dataclass(frozen=True)
-class LotCounts:
+class LotCounts(NamedTuple):
     """A date and a count for each lot: NaT where it has no dates, and 0/0 where it has no test."""
 
     date: Array

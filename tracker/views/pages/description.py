@@ -30,7 +30,9 @@ def description(shown: Description) -> Page:
     weight = f"{shape_text(evidence.prior.strength)} {evidence.terms.units}"
     yield f"The prior weighs as much as {weight}."
     if shown.batches:
-        yield f"Posterior {phrases.summary(shown.posterior, evidence.scope.level)}."
+        its, level = shown.posterior, evidence.scope.level
+        densest = its.interval != "equal-tailed"
+        yield f"Posterior {phrases.summary(its.mean, its.low, its.high, level, densest)}."
         yield "That mean is a compromise between the prior's mean and the observed rate:"
         yield compromise(
             shown.prior_weight,

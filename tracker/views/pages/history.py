@@ -31,10 +31,8 @@ def history(history: History) -> Page:
     yield listing(headings, history.steps, line, spare=["seen"])
     if history.steps["amended"].any():
         yield "* amended: `tracker events` says from what, when and why."
-    yield (
-        f"Posterior mean {rate(last['mean'])}, {level} credible interval "
-        f"{formatting.interval(last['low'], last['high'])}."
-    )
+    summary = phrases.summary(last["mean"], last["low"], last["high"], evidence.scope.level)
+    yield f"Posterior {summary}."
     if target:
         yield phrases.probability(target, evidence.posterior)
     yield from phrases.beside_the_fold(evidence)

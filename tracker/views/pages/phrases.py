@@ -2,7 +2,6 @@
 
 import datetime as dt
 
-from tracker.analysis.description import Description, Summary
 from tracker.analysis.estimate.fit import CHANGES_WITH_TIME, ONE_RATE, TRAYS_DIFFER
 from tracker.analysis.estimate.one_lot import Estimate
 from tracker.analysis.evidence import Evidence
@@ -167,33 +166,10 @@ def beside_the_fold(evidence: Evidence) -> Page:
         yield from notices(evidence)
 
 
-def standing(lot: Description) -> Page:
-    """For the receipt of a write."""
-    evidence, target = lot.evidence, lot.evidence.terms.target
-    yield from outcomes(evidence.terms)
-    if evidence.estimate_is_the_fold:
-        which = "Posterior" if lot.batches else "Still the prior,"
-        yield f"{which} {lot.posterior.shapes}: {summary(lot.posterior, evidence.scope.level)}."
-        if evidence.newest.date and evidence.batches[-1]["date"] != evidence.newest.date:
-            yield f"{newest_test(evidence)}."
-        yield from merged_retest(evidence)
-    else:
-        yield from lead(evidence)
-    if evidence.first_replicates_fail and len(evidence.record.newest_batches) <= 4:
-        yield (
-            "The replicates of the newest test are out of tolerance, as `tracker tolerance` shows. "
-            "If that is all of them, repeat the test, and log it under a later date."
-        )
-    if target:
-        yield probability(target, lot.estimate)
-
-
-def summary(posterior: Summary, level: float) -> str:
-    kind = "credible" if posterior.interval == "equal-tailed" else posterior.interval
-    return (
-        f"mean {formatting.rate(posterior.mean)}, {formatting.percent(level)} {kind} interval "
-        f"{formatting.interval(posterior.low, posterior.high, densest=kind != 'credible')}"
-    )
+def summary(mean: float, low: float, high: float, level: float, densest: bool = False) -> str:
+    kind = "highest-density" if densest else "credible"
+    ends = formatting.interval(low, high, densest=densest)
+    return f"mean {formatting.rate(mean)}, {formatting.percent(level)} {kind} interval {ends}"
 
 
 def probability(target: Target, rate: Distribution) -> str:

@@ -3,7 +3,7 @@
 import datetime as dt
 from itertools import islice
 
-from tracker.analysis.description import Description
+from tracker.analysis.evidence import Evidence
 from tracker.analysis.receipt import Receipt
 from tracker.model.events import BatchCounted, BatchEvent, LotOpened
 from tracker.model.terms import verdict_chances
@@ -31,17 +31,40 @@ def receipt(receipt: Receipt) -> Page:
         yield from _afterwards(receipt, receipt.standing)
 
 
-def _afterwards(receipt: Receipt, lot: Description) -> Page:
+def _afterwards(receipt: Receipt, lot: Evidence) -> Page:
     events = [change.event for change in receipt.changes]
     if receipt.new_trials > 0:
-        seeds = phrases.so_many(receipt.new_trials, lot.evidence.terms, "new")
+        seeds = phrases.so_many(receipt.new_trials, lot.terms, "new")
         yield f"Added {seeds} to the posterior."
     elif any(isinstance(event, BatchCounted) and event.batch.open for event in events):
         yield "An open tray stays out of the posterior until its last count."
     dates = (event.batch.date for event in events if isinstance(event, BatchEvent))
     if ahead := next((date for date in dates if date and date > dt.date.today()), None):
         yield f"The date {ahead} is in the future. If that is a slip, amend it with --on."
-    yield from phrases.standing(lot)
-    is_settled = lot.target and any(verdict_chances(lot.target.prior_probability, 0.95))
-    if is_settled and (not lot.batches or any(isinstance(event, LotOpened) for event in events)):
+    yield from _standing(lot)
+    is_new = not lot.trials or any(isinstance(event, LotOpened) for event in events)
+    if (
+        is_new
+        and lot.terms.target
+        and any(verdict_chances(lot.terms.target.chance(lot.prior), 0.95))
+    ):
         yield "This prior alone would settle the target before any count. Is it really so sure?"
+
+
+def _standing(lot: Evidence) -> Page:
+    yield from phrases.outcomes(lot.terms)
+    if lot.estimate_is_the_fold:
+        beta, which = lot.posterior, "Posterior" if lot.trials else "Still the prior,"
+        yield f"{which} {beta}: {phrases.summary(beta.mean, beta.low, beta.high, 0.95)}."
+        if lot.newest.date and lot.batches[-1]["date"] != lot.newest.date:
+            yield f"{phrases.newest_test(lot)}."
+        yield from phrases.merged_retest(lot)
+    else:
+        yield from phrases.lead(lot)
+    if lot.first_replicates_fail and len(lot.record.newest_batches) <= 4:
+        yield (
+            "The replicates of the newest test are out of tolerance, as `tracker tolerance` shows. "
+            "If that is all of them, repeat the test, and log it under a later date."
+        )
+    if lot.terms.target:
+        yield phrases.probability(lot.terms.target, lot.estimate)
