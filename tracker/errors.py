@@ -69,7 +69,7 @@ class Refusal(InputError):
     """A rule's refusal, as data: a subclass lists its facts, and is given them in that order."""
 
     def __init__(self, *facts: object) -> None:
-        # Made by hand, since thirty real dataclasses would slow the start of every command.
+        # Made by hand, since dozens of real dataclasses would slow the start of every command.
         vars(self).update(zip(type(self).__annotations__, facts, strict=True))
 
     @cached_property

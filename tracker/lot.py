@@ -30,7 +30,6 @@ from tracker.view_options import (
     label_of,
     orders_of,
     seen_with,
-    several,
 )
 
 if TYPE_CHECKING:
@@ -159,7 +158,9 @@ class Lot:
         """
         from tracker.analysis.decision import decide
 
-        sizes = [parse.whole(n, option("more"), limits.FORECAST_TRIALS) for n in several(more)]
+        sizes = [
+            parse.whole(n, option("more"), limits.FORECAST_TRIALS) for n in parse.several(more)
+        ]
         if_wrong = None if costs is None else costs_of(costs)
         evidence = seen_with(self._evidence, options)
         return decide(evidence, confidence_of(confidence), sizes, if_wrong)

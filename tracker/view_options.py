@@ -89,7 +89,7 @@ def label_of(typed: parse.RateLike) -> int:
 
 def orders_of(typed: str | Iterable[str | int]) -> list[str]:
     """Each is a name, or batch numbers such as "2,1,3"."""
-    if (given := several(typed)) and all(isinstance(each, int) for each in given):
+    if (given := parse.several(typed)) and all(isinstance(each, int) for each in given):
         given = [",".join(map(str, given))]
     return _each_fitting(
         given,
@@ -102,7 +102,7 @@ def orders_of(typed: str | Iterable[str | int]) -> list[str]:
 def groups_of(typed: str | int | Iterable[str | int]) -> list[str]:
     """Each is a name, or the number of trials in a step."""
     return _each_fitting(
-        several(typed),
+        parse.several(typed),
         r"batches|seeds|pooled|0*[1-9][0-9]{0,20}",
         "is not a grouping. Give batches, seeds, pooled or a size, as in 10.",
     )
@@ -114,7 +114,3 @@ def _each_fitting(given: list[str | int], pattern: str, otherwise: str) -> list[
         if not re.fullmatch(pattern, each):
             raise InputError(f"{quoted(each)} {otherwise}")
     return spelled
-
-
-def several(typed: str | int | Iterable[str | int]) -> list[str | int]:
-    return list(typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]

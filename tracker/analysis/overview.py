@@ -58,10 +58,8 @@ class Collection:
         changed = cache(lambda stored: Terms.from_stored(stored).changed(given))
         numbers, terms = [lot.number for lot in lots], [changed(lot.terms.stored) for lot in lots]
         finished = under_terms(of_lots(fold.finished, numbers), terms).only(*COUNT_COLUMNS)
-        batches, open_trays = (
-            scope.window(finished.sorted_by("lot")),
-            of_lots(fold.open_trays, numbers),
-        )
+        batches = scope.window(finished.sorted_by("lot"))
+        open_trays = of_lots(fold.open_trays, numbers)
         names = [lot.name for lot in lots]
         return cls(ledger, names, terms, batches, open_trays, scope, confidence)
 
@@ -94,10 +92,8 @@ def work_list(collection: Collection, by: dt.date) -> WorkList:
     """Here a lot with no target is judged against its mark."""
     lots = _standings(collection)
     due = lots.with_columns(verdict=lots["against_mark"]).take(lots["due"] <= np.datetime64(by))
-    undated, misdated = (
-        int((~is_present(lots["due"])).sum()),
-        lots["lot"][lots["misdated"] > 0].tolist(),
-    )
+    undated = int((~is_present(lots["due"])).sum())
+    misdated = lots["lot"][lots["misdated"] > 0].tolist()
     due = due.sorted_by("due", "margin").only(*_DUE_COLUMNS)
     return WorkList(due, by, undated, misdated, collection)
 

@@ -51,11 +51,8 @@ class Log(NamedTuple):
         if self.retry_key is None:
             return None
         counts = [{"count": entry.count} | _options_of(entry) for entry in self.entries]
-        prior = (
-            priors.prior(self.prior).shapes
-            if self.prior and hasattr(self.prior, "dist")
-            else self.prior
-        )
+        is_from_scipy = hasattr(self.prior, "dist")  # its str() differs from run to run
+        prior = priors.prior(self.prior).shapes if self.prior and is_from_scipy else self.prior
         return json.dumps({"lot": self.lot, "prior": prior, "counts": counts}, default=str)
 
     def changes(self, state: State) -> list[Change]:

@@ -212,7 +212,7 @@ class LedgerReader:
             scope = replace(scope, as_of=scope.as_of or head.last_event)
             fold, writes = journal.fold([lot.number]).as_of(scope.as_of), journal.writes(lot.number)
         evidence = seen_with(_evidence(fold, lot, scope), options)
-        report = Lot(evidence).report(confidence, on=evidence.estimate.on)
+        report = Lot(evidence).report(confidence, on=evidence.days.item())
         corrections = EventLog(event_rows(fold, writes, routine=False))
         again = pinned({**options, "confidence": confidence}, report.evidence)
         return replace(report, corrections=corrections, options=again)

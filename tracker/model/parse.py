@@ -150,3 +150,8 @@ def name(typed: object) -> str:
     if (found := label(typed, "A lot's name")) is None:
         raise InputError("A lot needs a name, such as lot-meridian.")
     return found
+
+
+def several(typed: Any) -> list[Any]:
+    """Where an option takes a list, one value alone will do."""
+    return list(typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]

@@ -110,10 +110,7 @@ class Terms:
             if rate is not None:
                 terms = replace(terms, target=Target(side, parse.rate(rate, "A target")))
         if rivals := given.get("rivals"):
-            several = (
-                rivals if isinstance(rivals, Iterable) and not isinstance(rivals, str) else [rivals]
-            )
-            terms = replace(terms, rivals=tuple(map(_rival, several)))
+            terms = replace(terms, rivals=tuple(map(_rival, parse.several(rivals))))
         if (storage := given.get("storage")) is not None:
             terms = replace(terms, storage=parse.one_of(storage, STORAGES, "a kind of storage"))
         if (unit := given.get("unit")) is not None:

@@ -53,7 +53,7 @@ class Merge:
 
     def _new_to_the_sheet(self) -> Table:
         """Deals with the rows that the sheet gave before, and gives the others."""
-        before = self.ledger.rows_given()
+        before = self.ledger.rows_given
         found = changes.compare(self.ledger.this, before, self.sheet, self.answers.update)
         if self.answers.reused:
             self._check_is_not_the_last_import(found, before)

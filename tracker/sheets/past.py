@@ -130,9 +130,9 @@ class Past:
 
     def _another_write(self, events: list[Row]) -> None:
         counts = self.since if self.in_the_sheet else self.before
-        for event in (
-            each for each in events if each["action"] in (Action.COUNTED, Action.AMENDED)
-        ):
+        for event in events:
+            if event["action"] not in (Action.COUNTED, Action.AMENDED):
+                continue
             is_amendment, total = event["action"] == Action.AMENDED, event["successes"]
             if not (is_amendment and self._time in self.in_the_sheet):
                 self._time = self.clock.time(event["date"], event["day"])

@@ -32,11 +32,8 @@ def reconcile(
     past, said = Past(clock, events, own), clock.totals(row)
     began = row["first_date"] or (on if len(said) == 1 else None)
     seeds_before = _seeds_before(said, began, past) if adds else 0
-    totals, last, date = (
-        _with_what_stands(said, seeds_before, past, adds),
-        max(said),
-        row["date"] or on,
-    )
+    totals = _with_what_stands(said, seeds_before, past, adds)
+    last, date = max(said), row["date"] or on
     is_dated_earlier = bool(date and past.date and date < past.date and totals[last] <= past.total)
     is_overtaken = is_in_doubt = False
     for other in past.unsettled:

@@ -57,6 +57,7 @@ class Reviser:
         self._store(plain_held, plain_now, after)
 
         held, was, now = (each.take(is_shared) for each in (held, was, now))
+        pairs = zip(held, was, now, self._reconciled(held, now), strict=True)
         revisions = (
             Revision(
                 batch_of(batch),
@@ -68,9 +69,7 @@ class Reviser:
                 self.sheet,
                 on,
             )
-            for batch, old, new, found in zip(
-                held, was, now, self._reconciled(held, now), strict=True
-            )
+            for batch, old, new, found in pairs
         )
         self._store(held, now, self._after(revisions, now, events.trails_to_store(was, now)))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
@@ -26,6 +27,7 @@ class Sources:
     def held(self, places: Array) -> Table:
         return self.fold.batches.take(places)
 
+    @cached_property
     def rows_given(self) -> Table:
         """This sheet's rows, as it last gave them."""
         events = self.fold.batch_events
@@ -84,7 +86,7 @@ class Sources:
         sheet does not bring it back. So are this sheet's from before it was reused: the `retired`.
         """
         ever, lately = self._batches_in(self.this.all_writes), self._batches_in(self.this.writes)
-        own = ever if reused else self.rows_given()
+        own = ever if reused else self.rows_given
         events = self.fold.batch_events
         is_wanted = (
             self.fold.is_live & events.has("lot", lots) & (events["action"] != Action.VOIDED)

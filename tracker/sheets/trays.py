@@ -33,11 +33,8 @@ def looks_across(rows: Table, counts: list[Array], headings: list[str], layout: 
     dates, days = _heading_times(headings, layout)
     order = np.argsort(dates if is_present(dates).all() else days, kind="stable")
     are_one_two_three = (days[order] == np.arange(len(days)) + 1).all()
-    if (
-        are_one_two_three
-        and any(map(str.isalpha, headings[0]))
-        and not cells.days_in_unit(headings[0])
-    ):
+    has_a_word = any(map(str.isalpha, headings[0]))
+    if are_one_two_three and has_a_word and not cells.days_in_unit(headings[0]):
         days = unfilled("f8", len(days))  # count1, count2 tell the order of the looks but no more
     tray = np.repeat(np.arange(len(rows)), len(counts))
     looks = rows.take(tray).with_columns(

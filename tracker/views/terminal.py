@@ -61,9 +61,8 @@ def drawn(blocks: Iterable[Block], screen: Screen) -> str:
 
 
 def _wrapped(text: str, width: int, indent: str = "") -> list[str]:
-    glued = re.sub(
-        r"(Beta\([\d.]+,) ", "\\1\0", escape_controls(text)
-    )  # a Beta is read as one word
+    # A Beta is read as one word, so the space in it is hidden while the lines are broken.
+    glued = re.sub(r"(Beta\([\d.]+,) ", "\\1\0", escape_controls(text))
     lines = textwrap.wrap(
         glued,
         min(width, 100),

@@ -7,7 +7,7 @@ from tracker.errors import Refusal
 from tracker.model.batches import Batch
 from tracker.model.commands import AmendBatch, VoidBatch
 from tracker.model.events import BatchAmended, BatchVoided
-from tracker.model.rules.counting import PassIsAmbiguous
+from tracker.model.rules.counting import check_pass_or_fail
 from tracker.model.state import State
 
 
@@ -37,8 +37,7 @@ class NoOneBatch(Refusal):
 
 
 def amend_batch(state: State, command: AmendBatch) -> BatchAmended:
-    if command.is_pass_or_fail and state.lot.terms.should_be_low:
-        raise PassIsAmbiguous(state.lot)
+    check_pass_or_fail(state, command)
     before = _batch_meant(state, command.batch, command.by)
     batch = replace(
         before,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tracker.errors import Refusal
 from tracker.model import parse
 from tracker.model.batches import Batch
-from tracker.model.commands import Increase, LogCount
+from tracker.model.commands import AmendBatch, Increase, LogCount
 from tracker.model.events import BatchAmended, BatchCounted, BatchEvent, Settings
 from tracker.model.parse import Count
 from tracker.model.state import State
@@ -44,8 +44,7 @@ class NotTheNextLook(Refusal):
 
 
 def log_count(state: State, command: LogCount) -> BatchEvent:
-    if command.is_pass_or_fail and state.lot.terms.should_be_low:
-        raise PassIsAmbiguous(state.lot)
+    check_pass_or_fail(state, command)
     still_open = state.open_under(command.tray)
     if len(still_open) > 1:
         raise SeveralOpenTrays(command.tray)
@@ -58,6 +57,12 @@ def log_count(state: State, command: LogCount) -> BatchEvent:
         event = _new_batch(command, state, before)
     state.check(event, against_earlier_looks=bool(command.sown_on or command.amend))
     return event
+
+
+def check_pass_or_fail(state: State, command: LogCount | AmendBatch) -> None:
+    """Where the rate should be low, a pass could mean a success or the lack of one."""
+    if command.is_pass_or_fail and state.lot.terms.should_be_low:
+        raise PassIsAmbiguous(state.lot)
 
 
 def _new_batch(command: LogCount, state: State, finished: Batch | None) -> BatchCounted:

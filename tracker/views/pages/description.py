@@ -63,13 +63,9 @@ def compromise(weight: float, prior_mean: float, observed: float, mean: float) -
 
 
 def _summary_cells(summary: Summary) -> list[str]:
-    mode = (
-        "none"
-        if summary.mode is None
-        else f"{summary.mode:g}"
-        if summary.mode in (0, 1)
-        else rate(summary.mode)
-    )
+    mode = "none"
+    if summary.mode is not None:
+        mode = f"{summary.mode:g}" if summary.mode in (0, 1) else rate(summary.mode)
     kind = " (highest density)" if summary.interval != "equal-tailed" else ""
     interval = formatting.interval(summary.low, summary.high, "-", bool(kind)) + kind
     return [

@@ -68,8 +68,7 @@ def batches_apart(batches: list[Apart], will: str) -> Iterator[str]:
             becomes = f"go from {each.before} to {each.after}" if each.after else "stay void"
         yield (
             f"Batch {each.batch} of {quoted(each.lot)} has been counted or changed elsewhere too. "
-            "The sheet says "
-            f"{each.in_the_sheet}, and the batch {will} {becomes}."
+            f"The sheet says {each.in_the_sheet}, and the batch {will} {becomes}."
         )
     if len(batches) > _MOST_APART:
         yield f"So have {len(batches) - _MOST_APART:,} more, which --format json lists."

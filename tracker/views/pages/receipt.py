@@ -43,11 +43,8 @@ def _afterwards(receipt: Receipt, lot: Evidence) -> Page:
         yield f"The date {ahead} is in the future. If that is a slip, amend it with --on."
     yield from _standing(lot)
     is_new = not lot.trials or any(isinstance(event, LotOpened) for event in events)
-    if (
-        is_new
-        and lot.terms.target
-        and any(verdict_chances(lot.terms.target.chance(lot.prior), 0.95))
-    ):
+    target = lot.terms.target
+    if is_new and target and any(verdict_chances(target.chance(lot.prior), 0.95)):
         yield "This prior alone would settle the target before any count. Is it really so sure?"
 
 

@@ -66,10 +66,8 @@ def forest(
     """Intervals of rates, against one target or a `mark` of each row's own."""
     ends = (row.get(end) for row in rows for end in ("low", "mean", "high", "mark"))
     domain = domain or rate_domain(*(end for end in ends if end is not None), target=target)
-    x, target_line = (
-        rate_axis(alt.X, "low", "Rate", domain),
-        target_rule(target, domain, upright=True),
-    )
+    x = rate_axis(alt.X, "low", "Rate", domain)
+    target_line = target_rule(target, domain, upright=True)
     placed, height = in_rows(rows, columns)
     layers = intervals(placed, x, colour, target_line)
     if marked := [row for row in placed if row.get("mark")]:

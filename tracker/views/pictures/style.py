@@ -88,9 +88,7 @@ def wrapped(text: str, columns: int) -> list[str]:
     """Names are wrapped and never shortened, so two that differ anywhere stay apart."""
     capitals = sum(map(str.isupper, text)) / max(len(text), 1)  # which take more room
     columns = round(columns / (1 + 0.65 * capitals))
-    return wcwidth.wrap(
-        escape_controls(text), columns, break_on_hyphens=False
-    )  # a date stays whole
+    return wcwidth.wrap(escape_controls(text), columns, break_on_hyphens=False)  # dates stay whole
 
 
 def labels(names: Sequence[str]) -> list[str]:

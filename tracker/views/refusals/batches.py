@@ -5,11 +5,8 @@ from tracker.model import batches, limits
 
 
 def cannot_follow(why: batches.CannotFollow) -> InputError:
-    tray, earlier, now = (
-        f"Tray {quoted(why.tray)}" if why.tray else "The tray",
-        why.earlier,
-        why.now,
-    )
+    tray = f"Tray {quoted(why.tray)}" if why.tray else "The tray"
+    earlier, now = why.earlier, why.now
     if now.trials != earlier.trials:
         return InputError(f"{tray} stood at {earlier}, and {now} changes the number sown.")
     if now.successes < earlier.successes:
